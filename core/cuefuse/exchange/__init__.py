@@ -1,0 +1,1 @@
+"""Reads and writes transcripts, labels and results through the format plugins."""

@@ -1,0 +1,1 @@
+"""Runs the extractors that a pipeline reads, and caches their tracks."""

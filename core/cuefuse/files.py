@@ -1,0 +1,53 @@
+"""Reads text, and writes a file whole or not at all."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import webencodings
+
+from cuefuse.errors import CuefuseError
+
+MAX_TEXT_BYTES = 64 * 2**20
+
+
+def read_text(path: Path, *, encoding: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:
+    """The file's text with "\\n" line ends. A byte-order mark decides the encoding; without one it is UTF-8."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise CuefuseError(f"{path}: larger than the limit of {limit // 2**20} MB for this kind of file.")
+        text: str = webencodings.decode(data, encoding or "utf-8", errors="strict")[0]
+    except OSError as error:
+        raise CuefuseError(f"{path}: cannot be read: {error.strerror}.") from error
+    except (UnicodeError, LookupError) as error:
+        raise CuefuseError(
+            f"{path}: not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding windows-1252."
+        ) from error
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a hidden scratch path with the same suffix, which takes the place of `path` once the block succeeds."""
+    scratch = path.with_name(f".cuefuse-{os.getpid()}-{secrets.token_hex(4)}{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise CuefuseError(
+            f"{path}: cannot be written: {error.strerror or error}. Free some space or choose another place."
+        ) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8, with the line ends as given."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode())

@@ -1,0 +1,1 @@
+"""Early and late fusion, as scikit-learn estimators on plain arrays."""

@@ -1,0 +1,1 @@
+"""Reads sound, pictures and captions from a media file, on one clock."""

@@ -1,0 +1,1 @@
+"""Finds plugins by name and imports them when first used."""

@@ -1,0 +1,1 @@
+"""What lies on a recording's clock: tracks, segments and scores."""

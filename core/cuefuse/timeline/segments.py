@@ -1,0 +1,104 @@
+"""Labelled stretches of a recording: what a model finds, and what a label file holds."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+
+from cuefuse.arrays import Floats
+from cuefuse.timeline.intervals import union
+
+if TYPE_CHECKING:
+    import pandas
+
+STORY = "story"
+COMMERCIAL = "commercial"
+UNKNOWN = "unknown"
+"""The label of a stretch that nobody has checked. It is left out of training and scoring."""
+
+TOUCHING = 0.05
+"""Segments closer than this many seconds count as meeting."""
+
+
+@dataclass(frozen=True)
+class Segment:
+    """`confidence` is the probability of the boundary that opens it or, for a detection, of its label.
+
+    In a label file that gives starts only, the last `end` is infinite until the recording's length is known.
+    `line` is where the segment stood in that file.
+    """
+
+    start: float
+    end: float
+    label: str = STORY
+    title: str = ""
+    confidence: float | None = None
+    line: int | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+
+class Segments(Sequence[Segment]):
+    """Segments in order of their start.
+
+    `meta` holds JSON facts about where they came from: `recording`, `media`, `duration`, `model`, `settings`,
+    `frame_rate` and `timecode`, as far as they are known.
+    """
+
+    def __init__(self, segments: Iterable[Segment] = (), *, meta: Mapping[str, Any] | None = None) -> None:
+        self._segments = tuple(sorted(segments, key=lambda segment: (segment.start, segment.end)))
+        self.meta = dict(meta or {})
+
+    @overload
+    def __getitem__(self, index: int) -> Segment: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Segment]: ...
+    def __getitem__(self, index: int | slice) -> Segment | Sequence[Segment]:
+        return self._segments[index]
+
+    def __len__(self) -> int:
+        return len(self._segments)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Segments) and self._segments == other._segments
+
+    def __repr__(self) -> str:
+        return "Segments([" + "".join(f"\n    {segment}," for segment in self) + "\n])"
+
+    def boundaries(self) -> Floats:
+        """Every start and end inside the recording, once, in seconds."""
+        starts = [segment.start for segment in self[1:]]
+        ends = [a.end for a, b in zip(self, self[1:], strict=False) if b.start - a.end > TOUCHING]
+        return np.sort(np.array(starts + ends, dtype=float))
+
+    def intervals(self, label: str) -> Floats:
+        """The stretches with this label, shape (n, 2), touching ones joined."""
+        chosen = [segment for segment in self if segment.label == label and segment.duration > 0]
+        return union([s.start for s in chosen], [s.end for s in chosen], bridge=TOUCHING)
+
+    def closed_at(self, duration: float) -> "Segments":
+        """The same segments, with an open end put at the end of the recording."""
+        closed = (replace(s, end=max(duration, s.start)) if math.isinf(s.end) else s for s in self)
+        return Segments(closed, meta=self.meta)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A data frame with the columns start, end, label, title and confidence."""
+        from cuefuse.timeline.display import segments_frame
+
+        return segments_frame(self)
+
+    def _repr_html_(self) -> str:
+        from cuefuse.timeline.display import segments_html
+
+        return segments_html(self)
+
+
+def clock(seconds: float) -> str:
+    """A time as a player shows it: 4:05, or 1:04:05."""
+    minutes, second = divmod(int(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"

@@ -1,0 +1,1 @@
+"""Every built-in plugin, written against the public API only."""

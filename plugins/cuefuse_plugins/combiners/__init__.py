@@ -1,0 +1,1 @@
+"""Join the scores of late fusion's branches."""

@@ -1,0 +1,1 @@
+"""Ready pipelines, with their fitted models and model cards."""

@@ -1,0 +1,1 @@
+"""Reshape measurements before a classifier."""

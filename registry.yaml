@@ -1,0 +1,2 @@
+# The built-in plugins. Written by scripts/write_catalogue.py.
+plugins: []
