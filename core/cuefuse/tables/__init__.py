@@ -1,0 +1,1 @@
+"""Pipelines that read their features from CSV files, with no media."""
