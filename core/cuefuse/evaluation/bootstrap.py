@@ -1,0 +1,32 @@
+"""Bootstrap intervals. What is drawn is whole recordings, groups or queries, since the rows of one are alike."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cuefuse.arrays import Floats
+from cuefuse.evaluation.counts import Counts
+
+DRAWS = 1000
+
+
+def bootstrap_interval(
+    units: ArrayLike, statistic: Callable[[Floats], float] = float, *, level: float = 0.95
+) -> tuple[float, float] | None:
+    """The percentile interval of a statistic of the units' mean. `units` has shape (units,) or (units, values).
+
+    The draws are seeded. With fewer than two units there is no interval.
+    """
+    values = np.asarray(units, dtype=float)
+    if len(values) < 2:
+        return None
+    random = np.random.default_rng(0)
+    draws = [statistic(values[random.integers(len(values), size=len(values))].mean(axis=0)) for _ in range(DRAWS)]
+    low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2])
+    return float(low), float(high)
+
+
+def f1_interval(parts: Sequence[Counts], *, level: float = 0.95) -> tuple[float, float] | None:
+    """The interval of the pooled F1, from the counts of each recording or group."""
+    return bootstrap_interval(parts, lambda mean: Counts(*mean.tolist()).f1, level=level)
