@@ -1,0 +1,1 @@
+"""Where words come from: transcripts, captions and Whisper."""
