@@ -1,1 +1,1 @@
-"""Reads and writes transcripts, labels and results through the format plugins."""
+"""Transcripts, labels and results on their way in from files and out to them, and what their formats share."""

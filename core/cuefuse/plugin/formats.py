@@ -1,15 +1,66 @@
-"""Readers and writers of transcripts, labels and results."""
+"""Readers and writers of transcripts, labels and results. They see text, never a file."""
 
+from abc import abstractmethod
+from typing import ClassVar, Literal, TypeAlias
+
+from cuefuse.errors import CuefuseError
 from cuefuse.plugin.base import Plugin
+from cuefuse.timeline.segments import Segment, Segments
+from cuefuse.timeline.tracks import Series, Text, Track
+
+Content: TypeAlias = Literal["labels", "transcript"]
 
 
 class Reader(Plugin):
-    """Reads labels or a transcript."""
+    """Reads labels, a transcript or both. The text has "\\n" line ends."""
 
     kind = "reader"
+    suffixes: ClassVar[tuple[str, ...]]
+    """The endings of the files that it may be offered, in lower case, such as ".txt"."""
+
+    def content(self, text: str) -> Content | None:
+        """What the text holds, or None when it is in another format with the same suffix.
+
+        It may be shown only the opening of the file.
+        """
+        return "labels"
+
+    def labels(self, text: str) -> Segments:
+        """Give each segment its `line`, and an infinite end where the file gives none: it then runs to the next."""
+        raise CuefuseError(f"the {self.name} format holds no labels.")
+
+    def transcript(self, text: str) -> Text:
+        raise CuefuseError(f"the {self.name} format holds no transcript.")
 
 
 class Writer(Plugin):
     """Writes segments or a track."""
 
     kind = "writer"
+    suffix: ClassVar[str]
+    """What follows a recording's id in a default file name. It must not pass for a transcript or for labels."""
+    open_ended: ClassVar[bool] = False
+    """Whether the format can leave out an end. If not, every end that it is given is finite."""
+
+    @abstractmethod
+    def segments(self, segments: Segments) -> str:
+        """The whole file."""
+
+    def track(self, track: Track) -> str:
+        """By default a segment for each row, with the row in words as its label."""
+        rows = zip(track.starts.tolist(), track.stops.tolist(), row_labels(track), strict=True)
+        return self.segments(Segments((Segment(*row) for row in rows), meta=track.meta))
+
+
+def row_labels(track: Track) -> list[str]:
+    """Each row in words: its text or label, or else its (first) value. An unknown value is empty."""
+    if isinstance(track, Text):
+        return list(track.texts)
+    if isinstance(track, Series):
+        return [number_text(value) for value in track.values[:, 0].tolist()]
+    columns = track.to_state()
+    return [label or number_text(value) for label, value in zip(columns["labels"], columns["values"], strict=True)]
+
+
+def number_text(value: float) -> str:
+    return f"{value:.7g}" if value == value else ""

@@ -1,0 +1,58 @@
+"""Many formats have one text for a segment, where we have a label and a title. This goes between the two."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from cuefuse import COMMERCIAL, STORY, UNKNOWN, Segment
+
+_KNOWN = (STORY, COMMERCIAL, UNKNOWN)
+_COMMERCIAL = re.compile(r"(commercial|advert|advertisement|ad|sponsor)(s| break| read)?( \d+)?", re.IGNORECASE)
+_TAGGED = re.compile(r"\[([a-z][\w -]{0,39})\] (.*)", re.DOTALL)
+
+
+def heading(segment: Segment) -> str:
+    """The title, or for want of one the label."""
+    return segment.title.strip() or segment.label
+
+
+def one_line(text: str) -> str:
+    return " ".join(line.strip() for line in text.replace("\t", " ").splitlines() if line.strip())
+
+
+def tagged_heading(segment: Segment) -> str:
+    """Like `heading`, with the label before a title that would be read back under another: "[commercial] Soap"."""
+    text = heading(segment)
+    return f"[{segment.label}] {text}" if segment.title and _meant(text)[0] != segment.label else text
+
+
+def label_named(text: str) -> str:
+    """A label as typed, with our own in any case read as ours."""
+    return text.lower() if text.lower() in _KNOWN else text
+
+
+def from_headings(segments: Iterable[Segment]) -> list[Segment]:
+    """Read labels out of titles, for the segments whose label is empty.
+
+    "Ad break" is a commercial. A few short texts used again and again (music, speech, music) are labels as well.
+    """
+    segments = list(segments)
+    texts = [segment.title for segment in segments if not segment.label and segment.title]
+    are_classes = 2 * len(set(texts)) <= len(texts) and all(len(text.split()) <= 2 for text in texts)
+    found = []
+    for segment in segments:
+        if segment.label:
+            label, title = segment.label, "" if segment.title == segment.label else segment.title
+        else:
+            label, title = _meant(segment.title)
+            label = title if are_classes and title and label == STORY else label
+        found.append(replace(segment, label=label, title=title))
+    return found
+
+
+def _meant(text: str) -> tuple[str, str]:
+    if text in _KNOWN:
+        return text, ""
+    if tagged := _TAGGED.fullmatch(text):
+        return tagged[1], tagged[2]
+    return COMMERCIAL if _COMMERCIAL.fullmatch(text) else STORY, text

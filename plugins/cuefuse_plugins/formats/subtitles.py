@@ -1,0 +1,149 @@
+"""WebVTT and SubRip, as transcripts and as chapters."""
+
+import html
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import ClassVar
+
+import numpy as np
+
+from cuefuse import Reader, Segment, Segments, Text, Track, Writer
+from cuefuse.exchange.times import milliseconds, timestamp
+from cuefuse.plugin.formats import Content
+from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
+from cuefuse_plugins.formats.headings import from_headings, heading, one_line
+
+CHAPTERS_HEADER = "WEBVTT - chapters"
+MAX_CUE_CHARACTERS = 84  # two lines of 42, the usual subtitling limit
+MAX_CUE_SECONDS = 7.0
+CUE_BREAKING_PAUSE = 1.0
+
+_CHAPTERS = re.compile(r"\s*WEBVTT(?:[^\n]*|(?:[^\n]*\n){1,3}Kind:[ \t]*)\bchapters\b", re.IGNORECASE)
+_LABELLED = re.compile(r"\d+ \((.+)\)")
+_MISTAKABLE = re.compile(r"<(?=[/\w])|\{(?=\\|\w:)|\\(?=[hNn])|-(?=>)|&(?=#?\w+;)")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+
+
+class SrtReader(Reader):
+    """SubRip subtitles, as a transcript or as chapters."""
+
+    name = "srt"
+    suffixes: ClassVar[tuple[str, ...]] = (".srt",)
+
+    def content(self, text: str) -> Content:
+        return "labels" if _CHAPTERS.match(text[:500]) else "transcript"
+
+    def labels(self, text: str) -> Segments:
+        segments = []
+        for cue, line in zip(parse_cues(text), timing_lines(text), strict=True):
+            label = _LABELLED.fullmatch(cue.identifier)
+            segments.append(Segment(*cue[:2], html.unescape(label[1]) if label else "", plain(cue.payload), line=line))
+        return Segments(from_headings(segments))
+
+    def transcript(self, text: str) -> Text:
+        # SubRip borrows the hard space and the line break of SubStation Alpha.
+        return transcript_of(parse_cues(text.replace("\\h", " ").replace("\\N", " ")))
+
+
+class VttReader(SrtReader):
+    """WebVTT: a transcript with its speakers and word times, or chapters."""
+
+    name = "vtt"
+    suffixes = (".vtt",)
+
+    def transcript(self, text: str) -> Text:
+        language = re.search(r"^Language: *([\w-]+)", text[:200], re.MULTILINE)
+        transcript = transcript_of(parse_cues(text))
+        return replace(transcript, meta={"language": language[1]}) if language else transcript
+
+
+class VttWriter(Writer):
+    """WebVTT chapters, or a transcript with its speakers and word times."""
+
+    name = "vtt"
+    suffix = ".segments.vtt"
+
+    def segments(self, segments: Segments) -> str:
+        cues = (
+            f"{number} ({_escaped(one_line(s.label))})\n{_timing(s.start, s.end)}\n{_escaped(heading(s))}\n"
+            for number, s in enumerate(segments, 1)
+        )
+        return "\n".join([f"{CHAPTERS_HEADER}\n", *cues])
+
+    def track(self, track: Track) -> str:
+        if not isinstance(track, Text):
+            return super().track(track)
+        cues = []
+        for rows in _readable_cues(track):
+            start, _, text, speaker = rows[0]
+            payload = (f"<v {_escaped(one_line(speaker))}>" if speaker else "") + _escaped(text)
+            for (_, ended, before, _), (begins, _, word, _) in pairwise(rows):
+                pause = f"<{timestamp(ended)}>" if milliseconds(ended) < milliseconds(begins) else ""
+                payload += f"{pause}{_space(before, word)}<{timestamp(begins)}>{_escaped(word)}"
+            cues.append(f"{_timing(start, rows[-1][1])}\n{payload}\n")
+        return "\n".join(["WEBVTT\n", *cues])
+
+
+class SrtWriter(Writer):
+    """SubRip subtitles of a transcript, or a cue for each segment."""
+
+    name = "srt"
+    suffix = ".segments.srt"
+
+    def segments(self, segments: Segments) -> str:
+        return _subrip([(segment.start, segment.end, heading(segment)) for segment in segments])
+
+    def track(self, track: Track) -> str:
+        if not isinstance(track, Text):
+            return super().track(track)
+        cues = []
+        for rows in _readable_cues(track):
+            text = rows[0][2] + "".join(_space(a[2], b[2]) + b[2] for a, b in pairwise(rows))
+            cues.append((rows[0][0], rows[-1][1], text))
+        return _subrip(cues)
+
+
+def _subrip(cues: list[tuple[float, float, str]]) -> str:
+    blocks = []
+    for number, (start, end, text) in enumerate(cues, 1):
+        # SubRip has no escapes. An unseen word joiner stops text from being taken for markup or for a cue's times.
+        text = _MISTAKABLE.sub(lambda match: match[0] + WORD_JOINER, text)
+        lines = "\n".join(line for line in text.splitlines() if line.strip())
+        blocks.append(f"{number}\n{_timing(start, end, decimal_mark=',')}\n{lines}\n")
+    return "\n".join(blocks)
+
+
+def _timing(start: float, end: float, *, decimal_mark: str = ".") -> str:
+    return f"{timestamp(start, decimal_mark=decimal_mark)} --> {timestamp(end, decimal_mark=decimal_mark)}"
+
+
+def _escaped(text: str) -> str:
+    """Text that can neither be markup nor, by an empty line, end its cue."""
+    text = html.escape(text.strip(), quote=False).replace("\r", "&#13;")
+    text = re.sub(r"\{(?=\\|[A-Za-z]:)", "&#123;", text)
+    return re.sub(r"\n(?=[^\S\n]*\n)", "&#10;", text)
+
+
+def _space(before: str, word: str) -> str:
+    return "" if _UNSPACED.match(before[-1:]) and _UNSPACED.match(word) else " "
+
+
+def _readable_cues(transcript: Text) -> list[list[Row]]:
+    """Cues stay as they are. Single words are gathered into cues of a length that can be read."""
+    columns = transcript.starts.tolist(), transcript.ends.tolist(), transcript.texts, transcript.speakers
+    rows: list[Row] = [(s, e, text.strip(), who) for s, e, text, who in zip(*columns, strict=True) if text.strip()]
+    single_words = sum(" " not in row[2] for row in rows)
+    if single_words <= 0.9 * len(rows) or np.median(transcript.ends - transcript.starts) >= 1:
+        return [[row] for row in rows]
+    cues = [[rows[0]]]
+    for row in rows[1:]:
+        (start, end, word, speaker), cue = row, cues[-1]
+        _, ended, before, spoke = cue[-1]
+        carries_on = speaker == spoke and -0.001 < start - ended < CUE_BREAKING_PAUSE and before[-1] not in ".?!。？！"
+        fits = end - cue[0][0] <= MAX_CUE_SECONDS and sum(len(r[2]) + 1 for r in cue) + len(word) <= MAX_CUE_CHARACTERS
+        if carries_on and fits:
+            cue.append(row)
+        else:
+            cues.append([row])
+    return cues
