@@ -36,20 +36,29 @@ class Sound(Stream):
 
 @dataclass(frozen=True, kw_only=True)
 class Frames(Stream):
-    """Upright pictures with square pixels, `width` across: every frame, `rate` a second, or key frames alone."""
+    """Upright pictures with square pixels, `width` across: every frame, or key frames alone.
+
+    `rate` keeps the first of them in each 1 / rate seconds. A moment of `at` gives the frame that is showing then, or
+    with `keys_only` the last key frame; no frame comes twice. A `draft` is decoded without the loop filter, which is
+    quicker and a little blocky.
+    """
 
     width: int = 320
     colour: Literal["rgb", "gray"] = "rgb"
     rate: float | None = None
     keys_only: bool = False
+    draft: bool = False
 
     def selection(self) -> Hashable:
-        return "frames", self.rate, self.keys_only, self.over, self.at
+        return "frames", self.rate, self.keys_only, self.draft, self.over, self.at
 
 
 @dataclass(frozen=True)
 class Packets(Want):
-    """The size of every coded picture, which costs no decoding: a Series with the columns `bytes` and `key`."""
+    """Every coded picture, which costs no decoding: a Series with the columns `bytes`, `key` and `between`.
+
+    A picture is `between` when it is coded after one that is shown later (a B-frame).
+    """
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,8 @@ class SoundBlock:
     """Float32 samples from `start` seconds on.
 
     Blocks are ten seconds long and follow one another without a gap from 0, with silence where the file has no sound,
-    so sample i of the stream is at i / rate. With `over`, that holds within each span.
+    so sample i of the stream is at i / rate. They stop where the sound does. With `over`, that holds within each
+    span.
     """
 
     start: float
