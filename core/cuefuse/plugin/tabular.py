@@ -1,14 +1,19 @@
-"""Plugins that work on a table's rows. Each fits a state, and answers from that state alone."""
+"""Plugins that work on a table's rows. Each fits a state, and answers from that state alone.
+
+A library may do the fitting. Answering with numpy alone keeps model files free of pickles and lets them outlive the
+library's versions. `X` has shape (rows, columns), and `y` holds class numbers from 0 with none left out.
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from typing import ClassVar
 
 from cuefuse.arrays import Array, Floats, State
 from cuefuse.plugin.base import Plugin
 
 
 class Reshaper(Plugin):
-    """Maps columns to other columns. Missing is NaN, going in and coming out."""
+    """Maps columns to other columns."""
 
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
@@ -20,36 +25,76 @@ class Reshaper(Plugin):
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
         """What each new column says, given what each old one measures."""
 
+    def given(self, width: int) -> State | None:
+        """The state for `width` columns, if it takes no training."""
+        return None
+
 
 class Binarizer(Reshaper):
-    """Turns measurements into predicates: 1 for true, 0 for false and NaN for unknown."""
+    """Turns measurements, NaN where missing, into predicates: 1 for true, 0 for false and NaN for unknown."""
 
     kind = "binarizer"
 
 
 class Transform(Reshaper):
-    """Scales, projects or expands columns."""
+    """Scales, projects or expands columns. Missing values are filled in before it sees them."""
 
     kind = "transform"
 
 
 class Classifier(Plugin):
-    """Scores rows. `y` holds class numbers from 0."""
+    """Scores rows."""
 
     kind = "classifier"
+    takes_missing: ClassVar[bool] = False
+    """Whether it reads columns as they are, NaN included. Otherwise a fusion fills them in and standardises them."""
+    takes_compact: ClassVar[bool] = False
+    """Whether it reads sparse matrices and arrays of bytes or booleans. Otherwise it gets dense floats."""
 
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
 
     @abstractmethod
     def decide(self, state: State, X: Floats) -> Floats:
-        """Decision values: shape (rows,) for two classes, else (rows, classes)."""
+        """Decision values: shape (rows,) for two classes, above zero for class 1; else (rows, classes)."""
+
+    def is_calibrated(self) -> bool:
+        """Whether decisions are sound log-odds (or log-probabilities) as they are, which spares the inner folds."""
+        return False
+
+    def given(self, width: int) -> State | None:
+        """The state for `width` columns if it takes no training, as with published weights. It must give log-odds."""
+        return None
+
+    def describe(self, state: State, columns: Sequence[str]) -> list[str]:
+        """What it learned, a line a finding and the weightiest first, given what each column says."""
+        return []
 
 
 class Combiner(Plugin):
-    """Joins the scores of late fusion's branches. A branch that is missing from a row is NaN there."""
+    """Joins the branches of a late fusion.
+
+    `scores` holds log-probabilities of shape (rows, branches, classes). A branch that is missing from a row is NaN
+    there, and must not count against any class. Every row has at least one branch.
+    """
 
     kind = "combiner"
+
+    def fit(self, scores: Floats, y: Array) -> State:
+        """Learn from scores that the branches gave to rows they were not trained on. `y` may lack a class."""
+        return {}
+
+    @abstractmethod
+    def combine(self, state: State, scores: Floats) -> Floats:
+        """Shape (rows, classes): log-probabilities, up to a constant in each row."""
+
+    def is_calibrated(self) -> bool:
+        """Whether the result is sound as it is. Otherwise the fusion calibrates it."""
+        return False
+
+    def describe(self, state: State, branches: Sequence[str]) -> list[str]:
+        """What it learned, a line a finding."""
+        return []
 
 
 class Distance(Plugin):
@@ -59,4 +104,4 @@ class Distance(Plugin):
 
     @abstractmethod
     def between(self, queries: Floats, items: Floats) -> Floats:
-        """Distances of shape (queries, items)."""
+        """Distances of shape (queries, items), from arrays with a vector in each row."""

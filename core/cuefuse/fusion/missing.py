@@ -1,0 +1,81 @@
+"""Teaching one classifier to do without a modality, and filling in what is missing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cuefuse.arrays import Array, Floats, State
+
+
+def with_modalities_dropped(
+    X: Floats, y: Array, modalities: Sequence[str], *, share: float, seed: int
+) -> tuple[Floats, Array]:
+    """The rows, followed by copies of some of them that lack some of their modalities."""
+    names, modality = np.unique(modalities, return_inverse=True)
+    if len(names) < 2 or share == 0:
+        return X, y
+    known = ~np.isnan(X)
+    present = np.column_stack([known[:, modality == number].any(axis=1) for number in range(len(names))])
+    random = np.random.default_rng(seed)
+    copies = [_random_copies(present, y, share, random), *_evening_copies(present, y, random)]
+    rows, kept = (np.concatenate(part) for part in zip(*copies, strict=True))
+    return np.vstack([X, np.where(kept[:, modality], X[rows], np.nan)]), np.concatenate([y, y[rows]])
+
+
+def _random_copies(present: Array, y: Array, share: float, random: np.random.Generator) -> tuple[Array, Array]:
+    """The same share of every class, each row keeping from one to all but one of its modalities."""
+    several = present.sum(axis=1) > 1
+    classes = [random.permutation(np.flatnonzero(several & (y == label))) for label in np.unique(y)]
+    rows = np.concatenate([members[: int(np.ceil(share * len(members)))] for members in classes])
+    draws = np.where(present[rows], random.random(present[rows].shape), np.inf)
+    places = draws.argsort(axis=1).argsort(axis=1)
+    return rows, places < random.integers(1, present[rows].sum(axis=1))[:, None]
+
+
+def _evening_copies(present: Array, y: Array, random: np.random.Generator) -> list[tuple[Array, Array]]:
+    """Where a modality is missing more often from one class, hides it from the others until that tells nothing."""
+    if present.all():
+        return []
+    prior = np.bincount(y) / len(y)
+    patterns, counts = np.unique(np.packbits(present, axis=1), axis=0, return_counts=True)
+    copies = []
+    for packed in patterns[np.argsort(-counts, kind="stable")[:8]]:
+        pattern = np.unpackbits(packed, count=present.shape[1]).astype(bool)
+        alike = (present == pattern).all(axis=1)
+        fuller = present[:, pattern].all(axis=1) & ~alike
+        have = np.bincount(y[alike], minlength=len(prior))
+        for label, short in enumerate(np.round(prior * (have / prior).max() - have).astype(int)):
+            rows = random.permutation(np.flatnonzero(fuller & (y == label)))[:short]
+            copies.append((rows, np.tile(pattern, (len(rows), 1))))
+    return copies
+
+
+def fit_filling(X: Floats, *, standardise: bool) -> State:
+    """Each column's mean and scale, and one column to watch for each way in which values go missing."""
+    centre, scale, shift = np.zeros(X.shape[1]), np.ones(X.shape[1]), np.zeros(X.shape[1])
+    watched: dict[bytes, int] = {}
+    for index, column in enumerate(X.T):
+        missing = np.isnan(column)
+        values = column[~missing].astype(float)
+        if missing.any():
+            watched.setdefault(np.packbits(missing).tobytes(), index)
+        if values.size:
+            centre[index] = values.mean()
+            if standardise and not ((values == 0) | (values == 1)).all():  # predicates stay as they are
+                shift[index], scale[index] = centre[index], values.std() if np.ptp(values) else 1.0
+    return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
+
+
+def filled(state: State, X: Floats) -> Floats:
+    """Standardised columns with the mean in place of NaN, followed by the presence columns."""
+    fill, shift, scale = (np.reshape(state[key], X.shape[1]).astype(X.dtype) for key in ("fill", "shift", "scale"))
+    missing = np.isnan(X)
+    values = np.where(missing, fill, X)
+    values -= shift
+    values /= scale
+    watched = np.unique(state["watched"]).astype(int)
+    return np.hstack([values, ~missing[:, watched]]) if watched.size else values
+
+
+def describe_filled(state: State, columns: Sequence[str]) -> list[str]:
+    return [*columns, *(f"{columns[index]} is known" for index in np.unique(state["watched"]))]
