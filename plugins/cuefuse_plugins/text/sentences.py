@@ -1,0 +1,131 @@
+"""Cues of any length, cut and joined into sentences."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from cuefuse import Extractor, Gives, Inputs, Needs, Text, Track, Want
+from cuefuse_plugins.text.terms import UNSPACED
+
+UNSPACED_LETTERS = 4
+"""A Han character takes about as long to say as four letters."""
+
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_WORD_AND_SPACE = re.compile(f"[{UNSPACED}][^\\w\\s]*\\s*|[^\\s{UNSPACED}]+\\s*")
+_CLAUSE_END = re.compile(r"[,;:\uff0c\uff1b\uff1a、،\u2013—-]\s*$")
+_ABBREVIATION = re.compile(r"(?i)(mrs?|ms|dr|st|sen|rep|gov|gen|lt|col|sgt|prof|vs|bzw|ca|nr|([a-z]\.)*[a-z])\.\s*")
+SENTENCE_END = re.compile(r"(?:(?P<question>[?\uff1f؟])|[.!…。\uff01।])[\"'”\u2019»)\]」]*\s*$")
+
+
+class Word(NamedTuple):
+    start: float
+    end: float
+    text: str
+    speaker: str
+    letters: int
+    ends_cue: bool
+
+
+def _whole_cues(cues: Text) -> list[tuple[float, float, str, str]]:
+    """Paragraphs that share one speaker and one timestamp are one cue."""
+    whole: list[tuple[float, float, str, str]] = []
+    for start, end, text, speaker in zip(
+        cues.starts.tolist(), cues.ends.tolist(), cues.texts, cues.speakers, strict=True
+    ):
+        if whole and (start, speaker) == (whole[-1][0], whole[-1][3]):
+            whole[-1] = (start, max(whole[-1][1], end), f"{whole[-1][2]} {text}", speaker)
+        else:
+            whole.append((start, end, text, speaker))
+    return whole
+
+
+def timed_words(cues: Text) -> Iterator[Word]:
+    """Each word, with the space after it. A cue's time is shared among its words by their length."""
+    for start, end, text, speaker in _whole_cues(cues):
+        words = _WORD_AND_SPACE.findall(" ".join(text.split()) + " ")
+        lengths = [UNSPACED_LETTERS if _UNSPACED_CHARACTER.match(word) else len(word) for word in words]
+        total, said = sum(lengths), 0
+        pace = (end - start) / max(total, 1)
+        for word, letters in zip(words, lengths, strict=True):
+            yield Word(
+                start + said * pace, start + (said + letters) * pace, word, speaker, letters, said + letters == total
+            )
+            said += letters
+
+
+class Sentences(Extractor):
+    """Sentences, from cues of any length, with or without punctuation.
+
+    One ends at a full stop, a change of speaker or a pause. A long run of words is cut at its likeliest breaks.
+    """
+
+    name = "sentences"
+    pause: float = Field(1.0, gt=0, le=60, description="A gap of this many seconds between cues ends a sentence.")
+    longest: int = Field(200, ge=20, le=2000, description="The most letters in a sentence; 200 take about 12 s to say.")
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("sentences", Text, "words")]
+
+    def wants(self) -> Sequence[Want]:
+        return [Needs("words", Text)]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Track]:
+        sentences = self.split(inputs.tracks.required("words", Text))
+        return {"sentences": sentences} if len(sentences) else {}
+
+    def split(self, cues: Text) -> Text:
+        rows = [
+            (words[0].start, max(word.end for word in words), "".join(word.text for word in words), words[0].speaker)
+            for run in self._runs(timed_words(cues))
+            for words in self._shortened(run)
+        ]
+        rows.sort(key=lambda row: row[0])  # speakers may overlap
+        return replace(
+            cues,
+            starts=np.array([row[0] for row in rows]),
+            ends=np.array([row[1] for row in rows]),
+            texts=[row[2].strip() for row in rows],
+            speakers=[row[3] for row in rows],
+        )
+
+    def _runs(self, words: Iterable[Word]) -> Iterator[list[Word]]:
+        run: list[Word] = []
+        for word in words:
+            if run and self._breaks(run[-1], word):
+                yield run
+                run = []
+            run.append(word)
+        if run:
+            yield run
+
+    def _breaks(self, before: Word, after: Word) -> bool:
+        if before.speaker != after.speaker or after.start - before.end >= self.pause:
+            return True
+        return bool(SENTENCE_END.search(before.text)) and not _ABBREVIATION.fullmatch(before.text)
+
+    def _shortened(self, run: list[Word]) -> Iterator[list[Word]]:
+        first, left = 0, sum(word.letters for word in run)
+        while left > self.longest and first < len(run) - 1:
+            cut = self._best_cut(run, first, reach=min(self.longest, left - self.longest / 4))
+            yield run[first:cut]
+            first, left = cut, left - sum(word.letters for word in run[first:cut])
+        yield run[first:]
+
+    def _best_cut(self, run: list[Word], first: int, *, reach: float) -> int:
+        """The word within `reach` letters that best opens the next piece: after a pause, a comma or a cue."""
+        merits: dict[int, tuple[bool, float]] = {}
+        said = 0
+        for cut in range(first + 1, len(run)):
+            before = run[cut - 1]
+            said += before.letters
+            if merits and said > reach:
+                break
+            marks = (
+                3 * max(run[cut].start - before.end, 0) + bool(_CLAUSE_END.search(before.text)) + 0.5 * before.ends_cue
+            )
+            merits[cut] = (said >= self.longest / 4, marks - abs(said / self.longest - 0.6))
+        return max(merits, key=merits.__getitem__)
