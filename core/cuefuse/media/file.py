@@ -1,4 +1,4 @@
-"""A media file, as the engine reads it. PyAV is imported by the first read, so a run from the cache never pays for it."""
+"""A media file, as the engine reads it. PyAV is imported by the first read, so a cached run never pays for it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -35,7 +35,7 @@ class Media:
     def stream(
         self, wants: Sequence[Stream], *, over: Floats | None = None, at: Floats | None = None, threads: int = 1
     ) -> Iterator[tuple[SoundBlock | Frame, ...]]:
-        """One decode for wants that share a selection, with an item for each. `over` is (n, 2) and `at` (n,) seconds."""
+        """One decode for wants that share a selection, with an item for each. `over` is (n, 2), `at` (n,) seconds."""
         from cuefuse.media.pictures import frames
         from cuefuse.media.sound import sound_blocks
 

@@ -15,11 +15,17 @@ _ROUNDING = 0.002
 
 @dataclass(frozen=True, eq=False)
 class PictureIndex:
-    """One entry a coded picture, in decoding order. `times` are seconds."""
+    """One entry a coded picture, in decoding order. `times` are seconds.
+
+    `of_packet` gives each packet's picture, as two fields may come in a packet each. AVI and bare streams do not say
+    when a picture is shown: where pictures are also reordered, `stamped` is false and `times` are in decoding order.
+    """
 
     times: Floats
     sizes: Array
     keys: Array
+    of_packet: Array
+    stamped: bool
 
     def series(self) -> Series:
         shown = self._shown()
@@ -50,6 +56,9 @@ class PictureIndex:
         group = np.searchsorted(keys, targets, side="right") - 1
         # In an open group, pictures shown before their key frame also lean on the group before.
         group = np.maximum(group - (self.times[targets] < self.times[keys[group]]), 0)
+        if not self.stamped:
+            group_ends = np.r_[keys, len(wanted)][group + 1]
+            targets = np.where(self.keys[targets], targets, group_ends - 1)
         edges = np.zeros(len(wanted) + 1, int)
         np.add.at(edges, keys[group], 1)
         np.add.at(edges, targets + 1, -1)

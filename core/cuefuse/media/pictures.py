@@ -1,5 +1,6 @@
 """Decodes the pictures that are wanted and as few others as the codec allows, and scales them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import av
@@ -10,6 +11,7 @@ from cuefuse.arrays import Array
 from cuefuse.media.index import PictureIndex
 from cuefuse.media.source import Source
 from cuefuse.media.wants import Frame, Frames
+from cuefuse.timeline.intervals import runs
 
 
 def frames(
@@ -22,26 +24,34 @@ def frames(
         decoder.options = {"skip_loop_filter": "all", "flags2": "+fast"}
     aspect = (stream.width or 16) / (stream.height or 9) * float(stream.sample_aspect_ratio or 1)
     scalers = [_Scaler(want, aspect) for want in wants]
-    keys = dict(zip(index.times[wanted].tolist(), index.keys[wanted].tolist(), strict=True))
-    tick, latest = float(stream.time_base or 0), -np.inf
-    for picture in _decoded(source, stream, wanted, index.needed_for(wanted)):
-        time = (picture.pts or 0) * tick
-        if time in keys and time > latest:
-            latest = time
-            yield tuple(Frame(max(time, 0.0), scale(picture), keys[time]) for scale in scalers)
+    latest = -np.inf
+    for number, picture in _decoded(source, stream, index, wanted):
+        if 0 <= number < len(wanted) and wanted[number] and index.times[number] > latest:
+            latest = float(index.times[number])
+            yield tuple(Frame(max(latest, 0.0), scale(picture), bool(index.keys[number])) for scale in scalers)
 
 
-def _decoded(source: Source, stream: av.VideoStream, wanted: Array, needed: Array) -> Iterator[av.VideoFrame]:
+def _decoded(
+    source: Source, stream: av.VideoStream, index: PictureIndex, wanted: Array
+) -> Iterator[tuple[int, av.VideoFrame]]:
+    """Pictures with their numbers in the index. Each run of needed packets starts from an empty decoder."""
     decoder = stream.codec_context
-    ends_run = needed & ~np.r_[needed[1:], False]
-    count = np.flatnonzero(needed).max(initial=-1) + 1
-    for number, (time, packet) in zip(range(count), source.packets([stream]), strict=False):
-        if needed[number]:
-            decoder.skip_frame = "DEFAULT" if wanted[number] else "NONREF"
-            yield from source.decode(stream, packet, time)
-        if ends_run[number]:
-            yield from source.decode(stream, None, time)
-            decoder.flush_buffers()
+    packets, position = source.packets([stream]), 0
+    for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
+        run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
+        numbers = index.of_packet[first:stop].tolist()
+        shown, position = numbers[0] - 1, stop
+        for number, packet in itertools.chain(zip(numbers, run, strict=False), [(numbers[-1], None)]):
+            if packet is not None:
+                packet.pts = packet.dts = number  # the decoder hands these on to the picture
+                decoder.skip_frame = "NONREF" if index.stamped and not wanted[number] else "DEFAULT"
+            for picture in source.decode(stream, packet, index.times[number]):
+                if index.stamped and picture.pts is not None:
+                    shown = picture.pts
+                else:
+                    shown = shown + 1 if picture.dts is None else picture.dts - decoder.reorder_depth
+                yield shown, picture
+        decoder.flush_buffers()
 
 
 class _Scaler:

@@ -1,14 +1,17 @@
-"""One pass over the packets, with no decoding: the true length, and the index of the pictures."""
+"""One pass over the packets, with no decoding: the true length, the index of the pictures, and their captions."""
 
 from array import array
 from dataclasses import dataclass
 
+import av
 import numpy as np
 
 from cuefuse.errors import CuefuseError
 from cuefuse.media.index import PictureIndex
-from cuefuse.media.source import Source
+from cuefuse.media.source import Packet, Source
 from cuefuse.media.wants import MediaInfo
+
+_PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE; higher values are field orders
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,30 +22,59 @@ class Survey:
 
 def survey(source: Source) -> Survey:
     """Headers lie about length, or leave it out, so it is taken from the last packet."""
-    sound, picture = source.sound, source.picture
-    streams = [stream for stream in (sound, picture) if stream]
+    streams = [stream for stream in (source.sound, source.picture) if stream]
     ticks = {stream.index: float(stream.time_base or 0) for stream in streams}
-    times, sizes, keys = array("d"), array("q"), array("b")
+    pictures = _Indexer(source.picture)
     duration, has_sound = 0.0, False
     for time, packet in source.packets(streams):
-        duration = max(duration, time + (packet.duration or 0) * ticks[packet.stream_index])
-        if packet.stream is picture:
-            times.append(time)
-            sizes.append(packet.size)
-            keys.append(packet.is_keyframe)
+        length = (packet.duration or 0) * ticks[packet.stream_index]
+        duration = max(duration, time + length)
+        if packet.stream is source.picture:
+            pictures.add(time, length, packet)
         else:
             has_sound = True
-    if not (has_sound or times):
+    index = pictures.index()
+    has_picture = len(index.times) > 0
+    if not (has_sound or has_picture):
         raise CuefuseError(f"{source.path}: holds no sound or picture that can be decoded.")
-    if times and not any(keys):
-        keys[0] = True
-    rate = picture.guessed_rate if picture and times else None
+    rate = source.picture.guessed_rate if source.picture and has_picture else None
     tags = [source.container.metadata, *(stream.metadata for stream in source.container.streams)]
     info = MediaInfo(
         duration=round(duration, 6),
         has_sound=has_sound,
-        has_picture=bool(times),
+        has_picture=has_picture,
         frame_rate=float(rate) if rate else None,
         timecode=next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None),
     )
-    return Survey(info, PictureIndex(np.array(times), np.array(sizes), np.array(keys, bool)))
+    return Survey(info, index)
+
+
+class _Indexer:
+    def __init__(self, stream: av.VideoStream | None) -> None:
+        self._times, self._sizes, self._keys, self._of_packet = array("d"), array("q"), array("b"), array("q")
+        self._longest_field, self._awaits_field, self._reorders, self._stamped = 0.0, False, False, False
+        if stream is not None:
+            decoder = stream.codec_context
+            self._reorders = decoder.has_b_frames
+            if decoder.name == "h264" and decoder.field_order > _PROGRESSIVE and decoder.framerate:
+                self._longest_field = 0.75 / decoder.framerate
+
+    def add(self, time: float, length: float, packet: Packet) -> None:
+        is_field = 0 < length < self._longest_field
+        if is_field and self._awaits_field and abs(time - self._times[-1] - length) < length / 2:
+            self._sizes[-1] += packet.size
+            self._awaits_field = False
+        else:
+            self._times.append(time)
+            self._sizes.append(packet.size)
+            self._keys.append(packet.is_keyframe)
+            self._awaits_field = is_field
+        self._of_packet.append(len(self._times) - 1)
+        self._stamped = self._stamped or (packet.pts is not None and packet.stream.container.format.name != "avi")
+
+    def index(self) -> PictureIndex:
+        times, keys = np.array(self._times), np.array(self._keys, bool)
+        keys[:1] |= not keys.any()
+        stamped = self._stamped or not self._reorders
+        sizes, of_packet = np.array(self._sizes), np.array(self._of_packet)
+        return PictureIndex(times if stamped else np.sort(times), sizes, keys, of_packet, stamped)
