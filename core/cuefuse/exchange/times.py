@@ -5,6 +5,8 @@ import re
 MAX_SECONDS = 1000 * 3600
 
 _CLOCK = re.compile(r"(?:(\d{1,4}):)?(\d{1,6}):([0-5]?\d(?:[.,]\d+)?)(?:\s*([ap])\.?m\.?)?", re.IGNORECASE)
+_SECONDS = re.compile(r"\d{1,12}(?:[.,]\d*)?")
+_TIMECODE = re.compile(r"(\d\d)[:;](\d\d)[:;](\d\d)([:;.,])(\d{2,3})")
 _AMOUNT = r"(\d{1,9}(?:[.,]\d+)?)\s*"
 _UNITS = re.compile(
     rf"(?:{_AMOUNT}(?:h|hrs?|hours?)\s*)?(?:{_AMOUNT}(?:m|mins?|minutes?)\s*)?(?:{_AMOUNT}(?:s|secs?|seconds?))?",
@@ -25,6 +27,21 @@ def clock_seconds(text: str) -> float | None:
             return None
         hours = hours % 12 + (12 if match[4].lower() == "p" else 0)
     return round(hours * 3600 + minutes * 60 + seconds, 9)
+
+
+def typed_seconds(text: str) -> float | None:
+    """Seconds from a plain number, with either decimal mark, or from a clock time."""
+    return float(text.replace(",", ".")) if _SECONDS.fullmatch(text) else clock_seconds(text)
+
+
+def timecode_frames(timecode: str, nominal_rate: int) -> int | None:
+    """The frames before a SMPTE timecode. With ";" before its frames it is drop-frame, which skips some numbers."""
+    match = _TIMECODE.fullmatch(timecode)
+    if not match:
+        return None
+    minutes = int(match[1]) * 60 + int(match[2])
+    skipped = 0 if match[4] == ":" else nominal_rate // 15 * (minutes - minutes // 10)
+    return (minutes * 60 + int(match[3])) * nominal_rate + int(match[5]) - skipped
 
 
 def seconds_text(seconds: float) -> str:

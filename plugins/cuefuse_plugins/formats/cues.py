@@ -70,7 +70,7 @@ def plain(payload: str) -> str:
     return payload.replace(WORD_JOINER, "")
 
 
-def transcript_of(cues: list[Cue]) -> Text:
+def transcript_of(cues: list[Cue], *, language: str | None = None) -> Text:
     """A row for each cue, for each voice within it, and for each word where words are timed."""
     cues = sorted(cues, key=lambda cue: cue.start)
     shown = [plain(cue.payload) for cue in cues]
@@ -87,15 +87,15 @@ def transcript_of(cues: list[Cue]) -> Text:
             rows.append((*pieces[0][:2], new, pieces[0][3]))
         else:
             rows += _without_first_words(pieces, len(whole.split()) - len(new.split()))
-    return text_of(rows)
+    return text_of(rows, language=language)
 
 
-def text_of(rows: Iterable[Row]) -> Text:
+def text_of(rows: Iterable[Row], *, language: str | None = None) -> Text:
     """The rows that say anything, in order and each on one line. One that runs backwards ends where it starts."""
     said = [(start, max(start, end), words, who) for start, end, text, who in rows if (words := " ".join(text.split()))]
     said.sort(key=lambda row: row[0])
     starts, ends, texts, speakers = zip(*said, strict=True) if said else ((), (), (), ())
-    return Text(starts, ends, texts, speakers)  # type: ignore[arg-type]
+    return Text(starts, ends, texts, speakers, meta={"language": language} if language else {})  # type: ignore[arg-type]
 
 
 def _seconds(parts: list[str], first: int) -> list[float]:

@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 
 from cuefuse import STORY, Reader, Segment, Segments, Series, Track, Writer
+from cuefuse.exchange.headings import from_headings, label_named
 from cuefuse.exchange.sheet import Sheet, guarded, parse_sheet, sheet_text
 from cuefuse.exchange.times import clock_seconds, seconds_text
 from cuefuse.files import LineError
 from cuefuse.plugin.formats import number_text, row_labels
-from cuefuse_plugins.formats.headings import from_headings, label_named
 
 START = ("start", "start_time", "begin", "begin_time", "onset", "from", "in", "time", "timestamp", "tmin")
 END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", "tmax")

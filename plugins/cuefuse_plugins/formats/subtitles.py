@@ -2,17 +2,16 @@
 
 import html
 import re
-from dataclasses import replace
 from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
 
 from cuefuse import Reader, Segment, Segments, Text, Track, Writer
+from cuefuse.exchange.headings import from_headings, heading, one_line
 from cuefuse.exchange.times import milliseconds, timestamp
 from cuefuse.plugin.formats import Content
 from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
-from cuefuse_plugins.formats.headings import from_headings, heading, one_line
 
 CHAPTERS_HEADER = "WEBVTT - chapters"
 MAX_CUE_CHARACTERS = 84  # two lines of 42, the usual subtitling limit
@@ -54,8 +53,7 @@ class VttReader(SrtReader):
 
     def transcript(self, text: str) -> Text:
         language = re.search(r"^Language: *([\w-]+)", text[:200], re.MULTILINE)
-        transcript = transcript_of(parse_cues(text))
-        return replace(transcript, meta={"language": language[1]}) if language else transcript
+        return transcript_of(parse_cues(text), language=language[1] if language else None)
 
 
 class VttWriter(Writer):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cuefuse import COMMERCIAL, STORY, UNKNOWN, Segment
+from cuefuse.timeline.segments import COMMERCIAL, STORY, UNKNOWN, Segment
 
 _KNOWN = (STORY, COMMERCIAL, UNKNOWN)
 _COMMERCIAL = re.compile(r"(commercial|advert|advertisement|ad|sponsor)(s| break| read)?( \d+)?", re.IGNORECASE)

@@ -1,0 +1,47 @@
+"""Audacity's label tracks: a start, an end and a text, between tabs."""
+
+import math
+import re
+from dataclasses import replace
+
+from cuefuse import Reader, Segment, Segments, Writer
+from cuefuse.exchange.headings import from_headings, one_line, tagged_heading
+from cuefuse.exchange.times import typed_seconds
+from cuefuse.files import LineError
+from cuefuse.plugin.formats import Content
+
+_LABEL = re.compile(r"(\d[\d.,]*+)[ \t]++(\d[\d.,]*+)(?:[ \t]++(.*))?")
+
+
+class AudacityReader(Reader):
+    """Audacity labels. A track of points alone gives the starts of segments."""
+
+    name = "audacity"
+    suffixes = (".txt", ".audacity")
+
+    def content(self, text: str) -> Content | None:
+        return "labels" if _LABEL.fullmatch(text.lstrip().partition("\n")[0].strip()) else None
+
+    def labels(self, text: str) -> Segments:
+        segments = []
+        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+            if not line or line.startswith("\\"):  # a label's range of frequencies
+                continue
+            match = _LABEL.fullmatch(line)
+            start, end = (typed_seconds(match[1]), typed_seconds(match[2])) if match else (None, None)
+            if not match or start is None or end is None:
+                raise LineError(number, "a label must be a start, an end and a text, with tabs between them.")
+            segments.append(Segment(start, end, "", match[3] or "", line=number))
+        if not any(segment.duration for segment in segments):
+            segments = [replace(segment, end=math.inf) for segment in segments]
+        return Segments(from_headings(segments))
+
+
+class AudacityWriter(Writer):
+    """Labels for Audacity's File > Import > Labels."""
+
+    name = "audacity"
+    suffix = ".audacity.txt"
+
+    def segments(self, segments: Segments) -> str:
+        return "".join(f"{s.start:.6f}\t{s.end:.6f}\t{one_line(tagged_heading(s))}\n" for s in segments)
