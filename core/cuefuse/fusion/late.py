@@ -23,7 +23,7 @@ class Late(Fusion):
     def __init__(self, settings: LateSettings, branches: Mapping[str, Fusion]) -> None:
         if not branches:
             raise CuefuseError("Late fusion needs at least one branch.")
-        for name in settings.stated.keys() - branches.keys():
+        for name in set(settings.stated or ()) - set(branches):
             raise CuefuseError(f"`stated` names an unknown branch {name!r}. {suggestion(name, branches)}")
         self.settings = settings
         self.branches = dict(branches)
@@ -123,7 +123,7 @@ class Late(Fusion):
         return odds.from_log_odds(np.where(np.isnan(together), alone, together))
 
     def _stated(self, name: str) -> Stated:
-        return self.settings.stated.get(name, Stated())
+        return (self.settings.stated or {}).get(name, Stated())
 
     def _resting(self, name: str, state: State, X: Floats) -> Floats:
         """What a given branch says of each row when the columns that the row has hold their usual values."""

@@ -58,6 +58,6 @@ class LateSettings(Settings):
     calibration: Calibration = Field(
         default="auto", description="How the joined score becomes a probability; auto is sigmoid unless it is already."
     )
-    stated: dict[str, Stated] = Field(
-        default={}, max_length=64, description="By branch: how it joins the others if it cannot be trained."
+    stated: dict[str, Stated] | None = Field(
+        default=None, max_length=64, description="By branch: how it joins the others if it cannot be trained."
     )

@@ -15,6 +15,8 @@ from cuefuse.plugin.base import Plugin
 class Reshaper(Plugin):
     """Maps columns to other columns."""
 
+    needs_labels: ClassVar[bool] = False
+
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
 
@@ -50,6 +52,8 @@ class Classifier(Plugin):
     """Whether it reads columns as they are, NaN included. Otherwise a fusion fills them in and standardises them."""
     takes_compact: ClassVar[bool] = False
     """Whether it reads sparse matrices and arrays of bytes or booleans. Otherwise it gets dense floats."""
+    gives_log_odds: ClassVar[bool] = False
+    """Whether decisions are log-odds (for many classes, log-probabilities), so that it has `predict_proba`."""
 
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
@@ -59,7 +63,7 @@ class Classifier(Plugin):
         """Decision values: shape (rows,) for two classes, above zero for class 1; else (rows, classes)."""
 
     def is_calibrated(self) -> bool:
-        """Whether decisions are sound log-odds (or log-probabilities) as they are, which spares the inner folds."""
+        """Whether its log-odds are sound on new rows as they are, which spares a fusion its inner folds."""
         return False
 
     def given(self, width: int) -> State | None:
@@ -82,6 +86,10 @@ class Combiner(Plugin):
 
     def fit(self, scores: Floats, y: Array) -> State:
         """Learn from scores that the branches gave to rows they were not trained on. `y` may lack a class."""
+        return self.unlabelled(scores)
+
+    def unlabelled(self, scores: Floats) -> State:
+        """The state to use where there are no labels, as in search. Write it if you write `fit`."""
         return {}
 
     @abstractmethod

@@ -14,6 +14,7 @@ class Boosting(Classifier):
 
     name = "boosting"
     takes_missing = True
+    gives_log_odds = True
     trees: int = Field(default=100, ge=1, le=10_000, description="Rounds of boosting.")
     rate: float = Field(default=0.1, gt=0, le=1, description="How much of each tree is added.")
     leaves: int = Field(default=15, ge=2, le=1024, description="The most leaves in a tree.")

@@ -12,6 +12,8 @@ from cuefuse import Array, Classifier, Floats, State
 class Linear(Classifier):
     """The state holds `weights` of shape (scores, columns) and `bias`; two classes need one score."""
 
+    gives_log_odds = True
+
     def decide(self, state: State, X: Floats) -> Floats:
         scores: Floats = X @ state["weights"].T + np.ravel(state["bias"])
         return scores[:, 0] if scores.shape[1] == 1 else scores

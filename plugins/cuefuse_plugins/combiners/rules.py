@@ -23,6 +23,9 @@ class Product(Combiner):
     def fit(self, scores: Floats, y: Array) -> State:
         return {"prior": odds.log_prior(y, scores.shape[2])}
 
+    def unlabelled(self, scores: Floats) -> State:
+        return {"prior": np.zeros(scores.shape[2])}
+
     def combine(self, state: State, scores: Floats) -> Floats:
         prior = np.reshape(state["prior"], scores.shape[2])
         combined: Floats = prior + np.nansum(scores - prior, axis=1)

@@ -29,16 +29,20 @@ class Stacking(Combiner):
     def fit(self, scores: Floats, y: Array) -> State:
         if self.classifier is not None and len(np.unique(y)) == scores.shape[2]:
             return {"classifier": as_classifier(self.classifier).fit(_as_columns(scores), y)}
-        present = ~np.isnan(scores[:, :, 0])
-        sets = _sets(scores.shape[1])
-        weights, biases = sets / sets.sum(axis=1, keepdims=True), np.zeros((len(sets), scores.shape[2]))
-        for index, members in enumerate(sets):
+        present, state = ~np.isnan(scores[:, :, 0]), self.unlabelled(scores)
+        weights, biases = state["weights"], state["biases"]
+        for index, members in enumerate(state["sets"]):
             rows = present[:, members].all(axis=1)
             if members.sum() > 1 and len(np.unique(y[rows])) > 1:
                 weights[index, members], biases[index] = odds.fit_pool(
                     scores[rows][:, members], y[rows], usual=weights[index, members], penalty=self.penalty, least=0.01
                 )
-        return {"sets": sets, "weights": weights, "biases": biases}
+        return state
+
+    def unlabelled(self, scores: Floats) -> State:
+        sets = _sets(scores.shape[1])
+        even = sets / sets.sum(axis=1, keepdims=True)
+        return {"sets": sets, "weights": even, "biases": np.zeros((len(sets), scores.shape[2]))}
 
     def combine(self, state: State, scores: Floats) -> Floats:
         if self.classifier is not None and "classifier" in state:
