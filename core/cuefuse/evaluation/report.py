@@ -1,0 +1,102 @@
+"""The figures of one model or pipeline on some labelled data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cuefuse.arrays import Floats
+from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
+from cuefuse.evaluation.counts import Counts
+from cuefuse.evaluation.ranking import Curves
+from cuefuse.evaluation.tabulated import Tabulated, cell_text
+
+FIGURE_NAMES = {"pk": "Pk", "window_diff": "WindowDiff", "roc_area": "area under the ROC curve"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Tabulated):
+    """`report["stories"].f1` is one measure's figure, and `report.f1` the mean over the `main` measures.
+
+    `parts` holds each measure's counts for each recording or group, from which its interval is drawn. `scope` says
+    what was scored, `figures` holds the measures that are not counts, and `curves` ranks the candidates or rows.
+    """
+
+    scope: Mapping[str, Any]
+    parts: Mapping[str, Sequence[Counts]]
+    main: Sequence[str]
+    figures: Mapping[str, float] = field(default_factory=dict)
+    curves: Curves | None = None
+    warnings: Sequence[str] = ()
+
+    def __getitem__(self, measure: str) -> Counts:
+        return Counts.pooled(self.parts[measure])
+
+    @property
+    def precision(self) -> float:
+        return float(np.mean([self[measure].precision for measure in self.main]))
+
+    @property
+    def recall(self) -> float:
+        return float(np.mean([self[measure].recall for measure in self.main]))
+
+    @property
+    def f1(self) -> float:
+        return float(np.mean([self[measure].f1 for measure in self.main]))
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95% bootstrap interval of `f1`."""
+
+        def mean_f1(counts: Floats) -> float:
+            drawn = [Counts(*measure) for measure in counts.tolist()]
+            return float(np.mean([measure.f1 for measure in drawn if measure.true] or [0]))
+
+        return bootstrap_interval(np.stack([np.array(self.parts[measure]) for measure in self.main], axis=1), mean_f1)
+
+    def all_figures(self) -> dict[str, float]:
+        """`figures`, and those of the curves."""
+        ranked = {name: getattr(self.curves, name) for name in ("average_precision", "roc_area") if self.curves}
+        return {name: value for name, value in {**self.figures, **ranked}.items() if not np.isnan(value)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON values, to three places."""
+        summary = {"precision": self.precision, "recall": self.recall, "f1": self.f1, "interval": self.interval}
+        measures = {measure: self._measure(measure) for measure in self.parts}
+        whole = {**self.scope, **summary, "measures": measures, **self.all_figures(), "warnings": list(self.warnings)}
+        return {name: rounded(value) for name, value in whole.items()}
+
+    def heading(self) -> str:
+        return ", ".join(
+            f"{name}: {value:g}" if isinstance(value, float) else f"{name}: {value}"
+            for name, value in self.scope.items()
+        )
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"measure": measure, **self._measure(measure)} for measure in self.parts]
+
+    def notes(self) -> list[str]:
+        mean = {"mean F1": self.f1} if len(self.main) > 1 else {}
+        figures = [
+            f"{FIGURE_NAMES.get(name, name.replace('_', ' '))} {cell_text(value)}"
+            for name, value in (mean | self.all_figures()).items()
+        ]
+        return [", ".join(figures), *self.warnings]
+
+    def _measure(self, measure: str) -> dict[str, Any]:
+        counts = self[measure]
+        rates = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+        sizes = {name: round(getattr(counts, name)) for name in ("hits", "misses", "false_alarms")}
+        dismissed = {"correct_dismissals": round(counts.correct_dismissals), "fallout": counts.fallout}
+        return (
+            rates | {"interval": f1_interval(self.parts[measure])} | sizes | (dismissed if "rows" in self.scope else {})
+        )
+
+
+def rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: rounded(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(rounded, value))
+    return round(value, 3) if isinstance(value, float) else value

@@ -1,0 +1,105 @@
+"""Scores found segments against true ones, over many recordings."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from cuefuse.arrays import Array, Floats
+from cuefuse.errors import CuefuseError
+from cuefuse.evaluation.boundaries import Matching, boundary_counts, candidate_counts, counted, within
+from cuefuse.evaluation.counts import Counts
+from cuefuse.evaluation.ranking import Curves, curves
+from cuefuse.evaluation.report import Report
+from cuefuse.evaluation.spans import second_counts, span_counts
+from cuefuse.evaluation.windows import window_errors
+from cuefuse.timeline import intervals
+from cuefuse.timeline.scores import Scores
+from cuefuse.timeline.segments import COMMERCIAL, UNKNOWN, Segments
+
+FEWEST_GROUPS = 5
+"""With fewer groups than this, intervals are drawn from recordings instead."""
+
+
+class Outcome(NamedTuple):
+    """One recording's true and found segments, and the scores of its candidates if there were any."""
+
+    truth: Segments
+    found: Segments
+    scores: Scores | None = None
+    group: str = ""
+
+
+def score_segments(
+    outcomes: Sequence[Outcome], *, tolerance: float = 5.0, matching: Matching = "one-to-one", detection: bool = False
+) -> Report:
+    """Counts are pooled over the recordings. A `detection` is judged by its labelled spans, and has no boundaries."""
+    if not 0 <= tolerance < np.inf:
+        raise CuefuseError(f"The tolerance must be 0 seconds or more, not {tolerance}.")
+    labels = sorted({segment.label for outcome in outcomes for segment in outcome.truth} - {UNKNOWN})
+    if not labels:
+        raise CuefuseError("There is nothing to score: no recording has a segment with a known label.")
+    measures: dict[str, Callable[[Segments, Segments], Counts]] = {}
+    if not detection:
+        measures["boundaries"] = partial(boundary_counts, tolerance=tolerance, matching=matching)
+        measures["stories"] = partial(measures["boundaries"], stories=True)  # type: ignore[call-arg]
+    for label in labels if detection or len(labels) > 1 or COMMERCIAL in labels else ():
+        measures[f"{label} spans"] = partial(span_counts, label=label)
+        measures[f"{label} seconds"] = partial(second_counts, label=label)
+    units = _units(outcomes)
+    parts = {
+        name: [Counts.pooled(measure(outcome.truth, outcome.found) for outcome in unit) for unit in units]
+        for name, measure in measures.items()
+    }
+    if detection:
+        main = [f"{label} spans" for label in labels]
+        return Report({"recordings": len(outcomes)}, parts, main, curves=_curves(outcomes, _span_flags))
+    scope = {"recordings": len(outcomes), "tolerance": float(tolerance), "matching": matching}
+    ranked = _curves(outcomes, partial(_boundary_flags, tolerance=tolerance))
+    return Report(scope, parts, ["boundaries"], _segmentation_figures(outcomes, tolerance), ranked)
+
+
+def _units(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    groups: dict[str, list[Outcome]] = {}
+    for outcome in outcomes:
+        groups.setdefault(outcome.group, []).append(outcome)
+    return list(groups.values()) if len(groups) >= FEWEST_GROUPS else [[outcome] for outcome in outcomes]
+
+
+def _segmentation_figures(outcomes: Sequence[Outcome], tolerance: float) -> dict[str, float]:
+    errors = np.array([window_errors(outcome.truth, outcome.found) for outcome in outcomes])
+    errors = errors[~np.isnan(errors[:, 0])]
+    figures = dict(zip(("pk", "window_diff"), errors.mean(axis=0).tolist(), strict=True)) if len(errors) else {}
+    offered = [candidate_counts(o.truth, o.scores.starts, tolerance=tolerance) for o in outcomes if o.scores]
+    return figures | ({"candidate_recall": Counts.pooled(offered).recall} if offered else {})
+
+
+def _curves(outcomes: Sequence[Outcome], flags: Callable[[Segments, Scores], tuple[Array, Floats]]) -> Curves | None:
+    judged = [
+        flags(outcome.truth, outcome.scores) for outcome in outcomes if outcome.scores and len(outcome.scores.starts)
+    ]
+    if not judged:
+        return None
+    relevant, log_odds = map(np.concatenate, zip(*judged, strict=True))
+    return curves(relevant, log_odds) if relevant.any() and not np.isnan(log_odds).all() else None
+
+
+def _boundary_flags(truth: Segments, scores: Scores, *, tolerance: float) -> tuple[Array, Floats]:
+    """The candidates in reach of one true boundary count as one, with the best of their scores."""
+    true, kept = truth.boundaries(), counted(scores.starts, truth, tolerance=tolerance)
+    times, log_odds = scores.starts[kept], scores.log_odds[kept, 0]
+    near = within(times, true, tolerance)
+    best = np.full(len(true), np.nan)
+    if near.any():
+        np.fmax.at(best, intervals.nearest(true, times[near]), log_odds[near])
+    best = best[counted(true, truth, tolerance=tolerance)]
+    return np.r_[np.ones(len(best), dtype=bool), near[~near]], np.r_[best, log_odds[~near]]
+
+
+def _span_flags(truth: Segments, scores: Scores) -> tuple[Array, Floats]:
+    """Every candidate under every label, judged at its centre."""
+    centres = (scores.starts + scores.ends) / 2
+    kept = ~intervals.contains(truth.intervals(UNKNOWN), centres)
+    flags = np.array([intervals.contains(truth.intervals(label), centres[kept]) for label in scores.labels], dtype=bool)
+    return flags.ravel(), scores.log_odds[kept].T.ravel()
