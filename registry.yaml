@@ -1,2 +1,452 @@
 # The built-in plugins. Written by scripts/write_catalogue.py.
-plugins: []
+presets: cuefuse_plugins.presets
+plugins:
+- kind: extractor
+  name: anchor
+  import: cuefuse_plugins.video.anchor:Anchor
+  provides:
+  - anchor
+  summary: Finds the presenter shots that recur through a programme, for several anchors and cameras.
+- kind: extractor
+  name: caption_gaps
+  import: cuefuse_plugins.text.delivery:CaptionGaps
+  provides:
+  - caption_gaps
+  summary: The gaps between cues, valued by their length in seconds. They need not be pauses in the sound.
+- kind: extractor
+  name: caption_words
+  import: cuefuse_plugins.speech.caption_words:CaptionWords
+  provides:
+  - words
+  - caption_marks
+  summary: 'The words of the captions, and the captioner''s marks: `>>>` (a story, value 3) and `>>` (a speaker, value 2).'
+- kind: extractor
+  name: cohesion
+  import: cuefuse_plugins.text.cohesion:Cohesion
+  provides:
+  - cohesion
+  summary: How alike in meaning the text on the two sides of each sentence's start is. It dips where the topic changes.
+- kind: extractor
+  name: colours
+  import: cuefuse_plugins.video.descriptors:Colours
+  provides:
+  - colours
+  summary: 'Each shot''s colours: the share of its pixels in twelve hues, each dark, pale or vivid, and in five greys.'
+- kind: extractor
+  name: delivery
+  import: cuefuse_plugins.text.delivery:Delivery
+  provides:
+  - pacing
+  - lulls
+  - punctuation
+  - turns
+  summary: 'For each sentence: its `pacing`, the `lulls` before it, its `punctuation`, and `turns` from speaker tags.'
+- kind: extractor
+  name: embedded_captions
+  import: cuefuse_plugins.speech.captions:EmbeddedCaptions
+  provides:
+  - captions
+  summary: The cues carried inside the media, as a subtitle stream or as EIA-608.
+- kind: extractor
+  name: embeddings
+  import: cuefuse_plugins.text.embeddings:Embeddings
+  provides:
+  - embeddings
+  summary: A unit vector for each sentence, from a sentence-transformers model. Case and punctuation play no part.
+- kind: extractor
+  name: faces
+  import: cuefuse_plugins.video.faces:Faces
+  provides:
+  - faces
+  - face_boxes
+  - looks
+  summary: Finds frontal faces with OpenCV's cascade.
+- kind: extractor
+  name: fingerprint
+  import: cuefuse_plugins.audio.fingerprint:Fingerprint
+  provides:
+  - fingerprint
+  summary: A 24-bit code for every 32 ms, by which the same sound is known again. It is missing in silence.
+- kind: extractor
+  name: lexical_cohesion
+  import: cuefuse_plugins.text.cohesion:LexicalCohesion
+  provides:
+  - lexical_cohesion
+  summary: How many of its rarer words the text on the two sides of each sentence's start shares. It needs no model.
+- kind: extractor
+  name: logo
+  import: cuefuse_plugins.video.logo:Logo
+  provides:
+  - logo
+  summary: Finds where the station's logo shows, opaque or see-through, learning it from the recording itself.
+- kind: extractor
+  name: loudness
+  import: cuefuse_plugins.audio.loudness:Loudness
+  provides:
+  - loudness
+  summary: 'Loudness in LUFS, forty times a second: the K-weighted level of the sound mixed down to mono.'
+- kind: extractor
+  name: mfcc
+  import: cuefuse_plugins.audio.timbre:Mfcc
+  provides:
+  - mfcc
+  summary: 'Mel-frequency cepstral coefficients: the shape of the spectrum in a few numbers.'
+- kind: extractor
+  name: music
+  import: cuefuse_plugins.audio.music:Music
+  provides:
+  - music
+  summary: Where music plays, to the second, labelled `music` or `speech over music`. The value is its probability.
+- kind: extractor
+  name: pauses
+  import: cuefuse_plugins.audio.speech:Pauses
+  provides:
+  - pauses
+  summary: The gaps between stretches of speech. The value of each is its length in seconds.
+- kind: extractor
+  name: pitch
+  import: cuefuse_plugins.audio.pitch:Pitch
+  provides:
+  - pitch
+  summary: The fundamental frequency in hertz, fifty times a second. It is missing where the sound is not voiced.
+- kind: extractor
+  name: pitch_jumps
+  import: cuefuse_plugins.audio.prosody:PitchJumps
+  provides:
+  - pitch_jumps
+  - significant_pauses
+  summary: The jump in pitch across each pause, in semitones, and the pauses at which it is a reset.
+- kind: extractor
+  name: rapidity
+  import: cuefuse_plugins.audio.prosody:Rapidity
+  provides:
+  - rapidity
+  summary: Syllables a second of speech, not counting the pauses. It is missing where hardly anything is said.
+- kind: extractor
+  name: repeats
+  import: cuefuse_plugins.audio.repeats:Repeats
+  provides:
+  - repeats
+  summary: Sound that occurs more than once in the recording. Every occurrence is marked, the first too.
+- kind: extractor
+  name: screen_text
+  import: cuefuse_plugins.video.screen_text:ScreenText
+  extra: ocr
+  provides:
+  - screen_text
+  summary: Reads the text on the screen with RapidOCR, wherever new lettering has come to rest.
+- kind: extractor
+  name: sentences
+  import: cuefuse_plugins.text.sentences:Sentences
+  provides:
+  - sentences
+  summary: Sentences, from cues of any length, with or without punctuation.
+- kind: extractor
+  name: silence
+  import: cuefuse_plugins.audio.loudness:Silence
+  provides:
+  - silence
+  summary: Where there is next to no sound at all, as between commercials. A pause in a room is seldom silence.
+- kind: extractor
+  name: speakers
+  import: cuefuse_plugins.audio.speakers:Speakers
+  provides:
+  - speakers
+  - speaker_changes
+  summary: Speaker turns, which may overlap, and the moments at which another speaker comes in.
+- kind: extractor
+  name: spectrum
+  import: cuefuse_plugins.audio.timbre:Spectrum
+  provides:
+  - spectrum
+  summary: The spectrum's centroid, spread and roll-off in hertz, its flatness and flux, and the zero-crossing rate.
+- kind: extractor
+  name: speech
+  import: cuefuse_plugins.audio.speech:Speech
+  provides:
+  - speech
+  summary: Where someone is speaking, however quietly.
+- kind: extractor
+  name: sports
+  import: cuefuse_plugins.video.sports:Sports
+  provides:
+  - sports
+  summary: Finds sport played on grass, with the close-ups between its wide shots. The value is the pitch's share.
+- kind: extractor
+  name: stills
+  import: cuefuse_plugins.video.stills:Stills
+  provides:
+  - stills
+  summary: Picks moments in each shot for the other picture cues, on key frames where it can, since they decode alone.
+- kind: extractor
+  name: texture
+  import: cuefuse_plugins.video.descriptors:Texture
+  provides:
+  - texture
+  summary: 'Each shot''s texture: in each ninth of the picture, the share of pixels on edges in four directions, or smooth.'
+- kind: extractor
+  name: transcript
+  import: cuefuse_plugins.speech.captions:TranscriptCaptions
+  provides:
+  - captions
+  summary: The cues of the transcript file beside the recording.
+- kind: learner
+  name: familiar
+  import: cuefuse_plugins.audio.repeats:Familiar
+  summary: 'Sound known from the training recordings: what recurred across them, and what was labelled a commercial.'
+- kind: binarizer
+  name: change
+  import: cuefuse_plugins.binarizers.change:Change
+  summary: Cuts the change from a measurement before the candidate to the same one after it.
+- kind: binarizer
+  name: conjunctions
+  import: cuefuse_plugins.binarizers.conjunctions:Conjunctions
+  summary: Adds the conjunctions of predicates, or of their negations, that tell more about the class than their parts.
+- kind: binarizer
+  name: entropy
+  import: cuefuse_plugins.binarizers.cuts:Entropy
+  summary: Cuts each measurement where that best separates the classes.
+- kind: binarizer
+  name: quantiles
+  import: cuefuse_plugins.binarizers.cuts:Quantiles
+  summary: Cuts each measurement into equally full bins.
+- kind: binarizer
+  name: threshold
+  import: cuefuse_plugins.binarizers.cuts:Threshold
+  summary: True where a measurement is over a fixed value.
+- kind: transform
+  name: pca
+  import: cuefuse_plugins.transforms.linear:PrincipalComponents
+  summary: Keeps the directions in which the rows vary most.
+- kind: transform
+  name: polynomial
+  import: cuefuse_plugins.transforms.polynomial:Polynomial
+  summary: Adds products of the columns, which turns a linear classifier into a generalised linear discriminant.
+- kind: transform
+  name: scale
+  import: cuefuse_plugins.transforms.linear:Scale
+  summary: Shifts and scales each column on its own.
+- kind: transform
+  name: whiten
+  import: cuefuse_plugins.transforms.linear:Whiten
+  summary: Gives the columns unit variance and no correlation, so that Euclidean distance is Mahalanobis distance.
+- kind: classifier
+  name: adaboost
+  import: cuefuse_plugins.classifiers.trees:AdaBoost
+  summary: AdaBoost (SAMME) over stumps or small trees.
+- kind: classifier
+  name: boosting
+  import: cuefuse_plugins.classifiers.boosting:Boosting
+  summary: 'Histogram gradient boosting: fast on many rows, and reads missing values as they are.'
+- kind: classifier
+  name: gaussian
+  import: cuefuse_plugins.classifiers.gaussian:Gaussian
+  summary: One Gaussian for each class, by maximum likelihood or maximum a posteriori.
+- kind: classifier
+  name: gmm
+  import: cuefuse_plugins.classifiers.gaussian:GaussianMixture
+  summary: A mixture of Gaussians for each class, by expectation-maximisation.
+- kind: classifier
+  name: knn
+  import: cuefuse_plugins.classifiers.neighbours:NearestNeighbours
+  summary: A vote among the nearest training rows, by any distance plugin. The model holds those rows.
+- kind: classifier
+  name: lda
+  import: cuefuse_plugins.classifiers.linear:LinearDiscriminant
+  summary: 'Linear discriminant: Gaussian classes that share one covariance.'
+- kind: classifier
+  name: logistic
+  import: cuefuse_plugins.classifiers.linear:Logistic
+  summary: Logistic regression with an L2 penalty.
+- kind: classifier
+  name: maxent
+  import: cuefuse_plugins.classifiers.maxent:MaximumEntropy
+  summary: Maximum entropy over predicates, with greedy selection.
+- kind: classifier
+  name: qda
+  import: cuefuse_plugins.classifiers.gaussian:QuadraticDiscriminant
+  summary: 'Quadratic discriminant: each class has its own covariance, drawn toward the columns'' overall variances.'
+- kind: classifier
+  name: svm
+  import: cuefuse_plugins.classifiers.svm:Svm
+  default: true
+  summary: A soft-margin support vector machine.
+- kind: classifier
+  name: tree
+  import: cuefuse_plugins.classifiers.trees:Tree
+  summary: One decision tree.
+- kind: combiner
+  name: max
+  import: cuefuse_plugins.combiners.rules:Maximum
+  summary: Each class gets the highest probability that any branch gives it.
+- kind: combiner
+  name: mean
+  import: cuefuse_plugins.combiners.rules:Mean
+  summary: The mean of the branches' probabilities.
+- kind: combiner
+  name: min
+  import: cuefuse_plugins.combiners.rules:Minimum
+  summary: Each class gets the lowest probability that any branch gives it.
+- kind: combiner
+  name: product
+  import: cuefuse_plugins.combiners.rules:Product
+  summary: Multiplies the branches' evidence, as if they were independent. The prior counts once.
+- kind: combiner
+  name: reciprocal_rank
+  import: cuefuse_plugins.combiners.reciprocal_rank:ReciprocalRank
+  summary: The mean of 1 / (k + rank), where a row is ranked in each branch among the rows it was fitted on.
+- kind: combiner
+  name: stacking
+  import: cuefuse_plugins.combiners.stacking:Stacking
+  default: true
+  summary: Learns from held-out scores how far to trust each branch, for each set of branches that a row may have.
+- kind: combiner
+  name: vote
+  import: cuefuse_plugins.combiners.rules:Vote
+  summary: Each branch votes for its likeliest class. The mean probability breaks ties.
+- kind: combiner
+  name: weighted
+  import: cuefuse_plugins.combiners.weighted:Weighted
+  summary: A weighted mean of the probabilities of the branches that a row has, with learned or stated weights.
+- kind: decoder
+  name: events
+  import: cuefuse_plugins.decoders.events:Events
+  summary: Detects the spans of each label, which may overlap or leave gaps.
+- kind: distance
+  name: cosine
+  import: cuefuse_plugins.distances.vectors:Cosine
+  summary: One less the cosine of the angle, from 0 to 2. A zero vector is at 1 from everything.
+- kind: distance
+  name: emd
+  import: cuefuse_plugins.distances.histograms:EarthMovers
+  summary: 'Earth mover''s distance: the least mass times bins moved that turns one histogram into the other.'
+- kind: distance
+  name: kl
+  import: cuefuse_plugins.distances.histograms:KullbackLeibler
+  summary: The Kullback-Leibler divergence of the query from the item, in nats.
+- kind: distance
+  name: l1
+  import: cuefuse_plugins.distances.vectors:Manhattan
+  summary: The sum of the absolute differences.
+- kind: distance
+  name: l2
+  import: cuefuse_plugins.distances.vectors:Euclidean
+  summary: The length of the straight line.
+- kind: distance
+  name: mahalanobis
+  import: cuefuse_plugins.distances.vectors:Mahalanobis
+  summary: Euclidean distance after whitening.
+- kind: distance
+  name: sets
+  import: cuefuse_plugins.distances.sets:SetMatching
+  summary: Matches two sets of vectors. A row holds a set's vectors end to end, padded with NaN.
+- kind: reader
+  name: audacity
+  import: cuefuse_plugins.formats.audacity:AudacityReader
+  summary: Audacity labels. A track of points alone gives the starts of segments.
+- kind: reader
+  name: comskip
+  import: cuefuse_plugins.formats.edl:ComskipReader
+  summary: Comskip's list of commercials by frame number.
+- kind: reader
+  name: csv
+  import: cuefuse_plugins.formats.spreadsheet:CsvReader
+  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label and title.'
+- kind: reader
+  name: edl
+  import: cuefuse_plugins.formats.edl:EdlReader
+  summary: 'A Kodi or Comskip EDL: breaks and cuts are commercials, and scene markers divide the stories between them.'
+- kind: reader
+  name: elan
+  import: cuefuse_plugins.formats.elan:ElanReader
+  summary: The independent tiers of an ELAN file. Tiers that subdivide or gloss another are left out.
+- kind: reader
+  name: ffmetadata
+  import: cuefuse_plugins.formats.ffmetadata:FfmetadataReader
+  summary: The chapters of an FFmpeg metadata file.
+- kind: reader
+  name: json
+  import: cuefuse_plugins.formats.json_documents:JsonReader
+  summary: Our own JSON, Podcasting 2.0 chapters and transcripts, and Whisper's transcripts with their word times.
+- kind: reader
+  name: otio
+  import: cuefuse_plugins.formats.otio:OtioReader
+  extra: otio
+  summary: The clips of an OpenTimelineIO timeline or, where it is all one clip, its markers.
+- kind: reader
+  name: rttm
+  import: cuefuse_plugins.formats.rttm:RttmReader
+  summary: The SPEAKER lines of an RTTM file, each labelled with its speaker.
+- kind: reader
+  name: scc
+  import: cuefuse_plugins.formats.scc:SccReader
+  summary: 'Scenarist closed captions (CC1): pop-on, roll-up and paint-on, each word once.'
+- kind: reader
+  name: srt
+  import: cuefuse_plugins.formats.subtitles:SrtReader
+  summary: SubRip subtitles, as a transcript or as chapters.
+- kind: reader
+  name: textgrid
+  import: cuefuse_plugins.formats.textgrid:TextGridReader
+  summary: A Praat TextGrid, long or short, with interval and point tiers.
+- kind: reader
+  name: vtt
+  import: cuefuse_plugins.formats.subtitles:VttReader
+  summary: 'WebVTT: a transcript with its speakers and word times, or chapters.'
+- kind: reader
+  name: youtube
+  import: cuefuse_plugins.formats.show_notes:ShowNotesReader
+  summary: A YouTube description or pasted show notes. Lines that do not begin or end with a time are passed over.
+- kind: writer
+  name: audacity
+  import: cuefuse_plugins.formats.audacity:AudacityWriter
+  summary: Labels for Audacity's File > Import > Labels.
+- kind: writer
+  name: csv
+  import: cuefuse_plugins.formats.spreadsheet:CsvWriter
+  summary: start,end,label,title,confidence in seconds; for a track, start,end,label.
+- kind: writer
+  name: edl
+  import: cuefuse_plugins.formats.edl:EdlWriter
+  summary: 'A Kodi EDL: each commercial as a break to skip, and a scene marker between stories.'
+- kind: writer
+  name: elan
+  import: cuefuse_plugins.formats.elan:ElanWriter
+  summary: An ELAN file, linked to the media, with a tier of titles and their labels beneath.
+- kind: writer
+  name: ffmetadata
+  import: cuefuse_plugins.formats.ffmetadata:FfmetadataWriter
+  summary: Chapters for `ffmpeg -i IN -i FILE -map_chapters 1`.
+- kind: writer
+  name: json
+  import: cuefuse_plugins.formats.json_documents:JsonWriter
+  summary: Segments with the model and settings that made them, or a track's rows.
+- kind: writer
+  name: otio
+  import: cuefuse_plugins.formats.otio:OtioWriter
+  extra: otio
+  summary: A timeline with a clip for each segment, on whole frames and at the source's timecode.
+- kind: writer
+  name: podcast
+  import: cuefuse_plugins.formats.json_documents:PodcastWriter
+  summary: Podcasting 2.0 JSON chapters.
+- kind: writer
+  name: rttm
+  import: cuefuse_plugins.formats.rttm:RttmWriter
+  summary: RTTM, with each label as the speaker. It holds no titles.
+- kind: writer
+  name: srt
+  import: cuefuse_plugins.formats.subtitles:SrtWriter
+  summary: SubRip subtitles of a transcript, or a cue for each segment.
+- kind: writer
+  name: textgrid
+  import: cuefuse_plugins.formats.textgrid:TextGridWriter
+  summary: A Praat TextGrid with a tier of titles and a tier of labels.
+- kind: writer
+  name: vtt
+  import: cuefuse_plugins.formats.subtitles:VttWriter
+  summary: WebVTT chapters, or a transcript with its speakers and word times.
+- kind: writer
+  name: youtube
+  import: cuefuse_plugins.formats.show_notes:YouTubeWriter
+  summary: 'Chapters for a YouTube description: from 0:00, in whole seconds, each ten seconds or more.'

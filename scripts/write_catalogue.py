@@ -20,6 +20,8 @@ def row(plugin: type[Plugin]) -> dict[str, object]:
     fields: dict[str, object] = {"kind": entry.kind, "name": entry.name, "import": entry.target}
     if entry.extra:
         fields["extra"] = entry.extra
+    if plugin.default:
+        fields["default"] = True
     if issubclass(plugin, Extractor):
         has_defaults = not any(field.is_required() for field in plugin.model_fields.values())
         fields["provides"] = [gives.track for gives in plugin().provides()] if has_defaults else []
@@ -36,7 +38,9 @@ def catalogue() -> str:
         except Exception as error:
             print(f"Left out {found.name}: {error!r}", file=sys.stderr)
     rows.sort(key=lambda fields: (KINDS.index(fields["kind"]), fields["name"]))
-    return HEADER + yaml.safe_dump({"plugins": rows}, sort_keys=False, width=200, allow_unicode=True)
+    return HEADER + yaml.safe_dump(
+        {"presets": "cuefuse_plugins.presets", "plugins": rows}, sort_keys=False, width=200, allow_unicode=True
+    )
 
 
 if __name__ == "__main__":

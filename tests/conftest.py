@@ -1,5 +1,9 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import settings
+
+from cuefuse.cli.main import run
 
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
@@ -17,3 +21,15 @@ def session_cache(tmp_path_factory):
 def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CUEFUSE_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process. The result has `status`, `out` and `err`."""
+
+    def command(*arguments):
+        status = run([str(argument) for argument in arguments])
+        captured = capsys.readouterr()
+        return SimpleNamespace(status=status, out=captured.out, err=captured.err)
+
+    return command

@@ -1,6 +1,7 @@
 """Errors that are the user's to fix. The command line prints them without a traceback."""
 
 import importlib
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from types import ModuleType
@@ -31,3 +32,8 @@ def import_extra(module: str, *, extra: str) -> ModuleType:
             f"{module} cannot be imported ({error}). Install cuefuse with its {extra!r} extra: "
             f"in the checkout, run pip install '.[{extra}]'."
         ) from error
+
+
+def debugging() -> bool:
+    """Whether the user asked for tracebacks."""
+    return os.environ.get("CUEFUSE_DEBUG", "") not in ("", "0")

@@ -42,6 +42,9 @@ class YamlDocument:
     data: Any
     root: yaml.Node | None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return YamlDocument, (self.name, self.data, None)  # the parser's marks cannot be sent to a worker
+
     @classmethod
     def read(cls, path: Path, *, encoding: str | None = None) -> "YamlDocument":
         return cls.parse(read_text(path, encoding=encoding, limit=MAX_BYTES), name=str(path))
@@ -57,7 +60,7 @@ class YamlDocument:
             _check_size_and_keys(root, name)
             return cls(name, loader.construct_document(root), root)
         except yaml.MarkedYAMLError as error:
-            line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+            line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
             hint = " Indent with spaces, not tabs." if re.search(r"^ *\t", text, re.MULTILINE) else ""
             raise CuefuseError(f"{name}{line}: not valid YAML: {error.problem}.{hint}") from error
         except CuefuseError:
@@ -72,21 +75,22 @@ class YamlDocument:
 
     def locate(self, location: Location) -> tuple[int, int]:
         """How many steps of the location the document holds, and the line of the last of them."""
-        node, found, line = self.root, 0, 1
+        data, node, found, line = self.data, self.root, 0, 1
         for step in location:
-            if isinstance(node, yaml.MappingNode):
-                children = [(key, value) for key, value in node.value if key.value == str(step)]
-            elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
-                children = [(item, item) for item in node.value[step : step + 1]]
+            if isinstance(data, dict) and step in data:
+                pairs = node.value if isinstance(node, yaml.MappingNode) else []
+                key, node = next(
+                    ((key, value) for key, value in reversed(pairs) if key.value == str(step)), (None, None)
+                )
+            elif isinstance(data, list) and isinstance(step, int) and step < len(data):
+                key = node = node.value[step] if isinstance(node, yaml.SequenceNode) else None
             else:
-                break
-            if children:
-                key, node = children[0]
-                found, line = found + 1, key.start_mark.line + 1
+                continue
+            data, found, line = data[step], found + 1, key.start_mark.line + 1 if key else line
         return found, line
 
     def place(self, location: Location) -> str:
-        return f"{self.name}:{self.locate(location)[1]}"
+        return f"{self.name}, line {self.locate(location)[1]}" if self.root else self.name
 
 
 def _check_depth(text: str, name: str) -> None:
@@ -111,7 +115,7 @@ def _check_size_and_keys(root: yaml.Node, name: str) -> None:
         elif isinstance(node, yaml.MappingNode):
             seen = set()
             for key, value in node.value:
-                where = f"{name}:{key.start_mark.line + 1}"
+                where = f"{name}, line {key.start_mark.line + 1}"
                 if not isinstance(key, yaml.ScalarNode):
                     raise CuefuseError(f"{where}: a key must be a plain name.")
                 if key.value in seen:

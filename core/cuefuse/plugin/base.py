@@ -21,6 +21,8 @@ class Plugin(Settings):
     """Raise it when the same settings come to give another result: cached tracks are keyed on it."""
     extra: ClassVar[str | None] = None
     """The extra of the package that this plugin needs installed."""
+    default: ClassVar[bool] = False
+    """Marks the built-in plugin of its kind that a pipeline gets when it names none."""
 
     @classmethod
     def summary(cls) -> str:

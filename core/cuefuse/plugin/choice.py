@@ -12,6 +12,9 @@ from cuefuse.plugin.base import Plugin
 if TYPE_CHECKING:
     from cuefuse.registry.registry import Registry
 
+DEFAULT: Any = "default"
+"""As a field's default, with `validate_default`: the built-in plugin that is marked as the default of its kind."""
+
 
 def registry_in(context: Mapping[str, Any] | None) -> "Registry":
     from cuefuse.registry.registry import Registry
@@ -32,6 +35,8 @@ def choose(kind: type[Plugin], value: Any, info: ValidationInfo) -> Any:
         return value
     if kind.kind == "classifier" and hasattr(value, "fit"):
         return value  # any scikit-learn classifier runs as it is, though it cannot be saved
+    if value == DEFAULT:
+        value = registry_in(info.context).defaults(kind.kind)[0].full_name
     if isinstance(value, str):
         value = {value: None}
     if not isinstance(value, Mapping) or len(value) != 1:

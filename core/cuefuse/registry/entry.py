@@ -26,6 +26,7 @@ class Entry:
     package: str = ""
     summary: str = ""
     extra: str | None = None
+    default: bool = False
     provides: tuple[str, ...] | None = None
     plugin: "type[Plugin] | None" = field(default=None, repr=False)
 

@@ -1,6 +1,7 @@
-"""The one hook through which every plugin is registered, built in or not."""
+"""The hooks through which every plugin and preset is registered, built in or not."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pluggy
@@ -10,10 +11,15 @@ if TYPE_CHECKING:
     from cuefuse.registry.entry import Entry
 
 hookimpl = pluggy.HookimplMarker("cuefuse")
+specification = pluggy.HookspecMarker("cuefuse")
 
 
 class Hooks:
-    @pluggy.HookspecMarker("cuefuse")
+    @specification
     def cuefuse_plugins(self) -> "Iterable[type[Plugin] | Entry]":
-        """The plugins of a package or a file. A module without this hook registers each plugin class that it defines."""
+        """The plugins of a package or a file. A module without this hook registers the classes that it defines."""
         raise NotImplementedError
+
+    @specification
+    def cuefuse_presets(self) -> Path | None:
+        """A folder of presets: NAME.yaml, with NAME.cuefuse beside it where it comes fitted."""

@@ -37,6 +37,7 @@ class Registry:
         self.plugins = tuple(plugin if isinstance(plugin, type) else _existing(plugin) for plugin in plugins)
         self.catalogues = tuple(map(_existing, catalogues))
         self.entries: list[Entry] = []
+        self.presets: dict[str, Path] = {}
         self.broken: dict[str, str] = {}
         self._register(BUILT_IN, partial(sources.from_catalogue, sources.built_in_catalogue()))
         for point in entry_points(group="cuefuse"):
@@ -68,11 +69,14 @@ class Registry:
             manager.register(source if isinstance(source, sources.Listing) else sources.from_object(source))
             found = [item for items in manager.hook.cuefuse_plugins() for item in items]
             entries = [replace(item if isinstance(item, Entry) else Entry.of(item), package=package) for item in found]
+            presets = [path for folder in manager.hook.cuefuse_presets() for path in sorted(folder.glob("*.yaml"))]
         except Exception as error:
             self.broken[package] = str(error) if isinstance(error, CuefuseError) else f"{type(error).__name__}: {error}"
             log.warning("The plugins of %s were not loaded. %s", package, self.broken[package])
         else:
             self.entries += [entry for entry in entries if entry not in self.entries]
+            for path in presets:
+                self.presets[f"{package}:{path.stem}" if path.stem in self.presets else path.stem] = path
 
     def including(self, plugins: "Iterable[type[Plugin]]") -> "Registry":
         """This registry, or one that also knows these classes."""
@@ -81,6 +85,9 @@ class Registry:
 
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]
+
+    def defaults(self, kind: str) -> list[Entry]:
+        return [entry for entry in self.of_kind(kind) if entry.default and entry.package == BUILT_IN]
 
     def named(self, name: str, *, kind: str | None = None) -> list[Entry]:
         """Every plugin that answers to `name` or to `package:name`."""

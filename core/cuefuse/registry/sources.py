@@ -1,6 +1,7 @@
 """The places that plugins come from, each turned into something that answers the registration hook."""
 
 import hashlib
+import importlib
 import inspect
 import sys
 from collections.abc import Iterable
@@ -19,10 +20,15 @@ if TYPE_CHECKING:
 
 
 class Listing:
-    """Registers the plugins that it is given."""
+    """Registers the plugins, and the folder of presets, that it is given."""
 
-    def __init__(self, plugins: "Iterable[type[Plugin] | Entry]") -> None:
+    def __init__(self, plugins: "Iterable[type[Plugin] | Entry]", presets: Path | None = None) -> None:
         self.plugins = list(plugins)
+        self.presets = presets
+
+    @hookimpl
+    def cuefuse_presets(self) -> Path | None:
+        return self.presets
 
     @hookimpl
     def cuefuse_plugins(self) -> "list[type[Plugin] | Entry]":
@@ -37,7 +43,10 @@ def built_in_catalogue() -> Path:
 
 
 def from_catalogue(path: Path) -> Listing:
-    """A catalogue lists plugins by `kind`, `name` and `import`: a "module:Class", or a "file.py:Class" beside it."""
+    """A catalogue lists plugins by `kind`, `name` and `import`: a "module:Class", or a "file.py:Class" beside it.
+
+    Under `presets` it may name a package that holds pipelines.
+    """
     document = YamlDocument.read(path)
     rows = document.data.get("plugins") if isinstance(document.data, dict) else document.data
     if not isinstance(rows, list):
@@ -50,7 +59,8 @@ def from_catalogue(path: Path) -> Listing:
         if row["kind"] not in KINDS:
             raise CuefuseError(f"{where}: unknown kind {row['kind']!r}. {suggestion(row['kind'], KINDS)}")
         entries.append(_catalogued(row, path.parent))
-    return Listing(entries)
+    presets = document.data.get("presets") if isinstance(document.data, dict) else None
+    return Listing(entries, Path(importlib.import_module(presets).__path__[0]) if presets else None)
 
 
 def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
@@ -60,6 +70,7 @@ def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
         target=row["import"],
         summary=row.get("summary", ""),
         extra=row.get("extra"),
+        default=row.get("default", False),
         provides=tuple(row["provides"]) if "provides" in row else None,
     )
     module, _, attribute = entry.target.rpartition(":")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -72,7 +73,7 @@ class Segments(Sequence[Segment]):
     def boundaries(self) -> Floats:
         """Every start and end inside the recording, once, in seconds."""
         starts = [segment.start for segment in self[1:]]
-        ends = [a.end for a, b in zip(self, self[1:], strict=False) if b.start - a.end > TOUCHING]
+        ends = [a.end for a, b in pairwise(self) if b.start - a.end > TOUCHING]
         return np.sort(np.array(starts + ends, dtype=float))
 
     def intervals(self, label: str) -> Floats:

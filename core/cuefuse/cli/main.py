@@ -1,0 +1,104 @@
+"""Runs one command. Only that command's module is imported, so the program starts quickly."""
+
+import importlib
+import logging
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from cuefuse.errors import CuefuseError, debugging
+from cuefuse.progress import progress_bars
+from cuefuse.version import __version__
+
+COMMANDS = {
+    "Segment": {
+        "demo": "Segment the bundled bulletin, print it, and write its review page.",
+        "segment": "Split recordings into titled stories and commercials.",
+        "extract": "Write one track of a recording, such as shots, speech or words.",
+        "review": "Look at a segmentation in the browser, and correct it.",
+        "explain": "Say what a model has learned, or why there is a boundary at a time.",
+    },
+    "Learn": {
+        "train": "Fit a pipeline on labelled recordings or tables.",
+        "evaluate": "Score a model, or cross-validate a pipeline.",
+        "tune": "Search a pipeline's settings on validation folds.",
+        "compare": "Score several pipelines, each modality and the baselines.",
+        "predict": "Classify the rows of a table.",
+    },
+    "Deliver and find again": {
+        "convert": "Write labels or a transcript in another format.",
+        "cut": "Copy media with chapters, in stories, or without commercials.",
+        "search": "Find segments by words.",
+        "similar": "Find segments like an example.",
+        "cluster": "Group the same story across programmes.",
+    },
+    "Set up": {
+        "plugins": "List plugins and presets, or show one's settings.",
+        "new-plugin": "Write an installable package with a working plugin.",
+        "new-pipeline": "Write a preset out as a pipeline to edit.",
+        "schema": "Print the JSON Schema of pipelines, for editors.",
+        "cache": "Show or clear the track cache.",
+        "download": "Fetch the weights that a pipeline needs, for working offline.",
+    },
+}
+INTERRUPTED = 130
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+def _top(version: bool = typer.Option(False, "--version", callback=_version, help="Print the version.")) -> None:
+    """Split recordings into titled stories and commercials by what is heard, seen and said."""
+
+
+def application(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_top)
+    for panel, commands in COMMANDS.items():
+        for name, summary in commands.items():
+            if name in arguments[:1]:
+                function = name.replace("-", "_")
+                app.command(name)(getattr(importlib.import_module(f"cuefuse.cli.{function}"), function))
+            elif not any(arguments[:1] == [other] for group in COMMANDS.values() for other in group):
+                app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
+    return app
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # looked up each time: progress bars replace it
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit status."""
+    handler = _ToStandardError()
+    loggers = [logging.getLogger(name) for name in ("cuefuse", "cuefuse_plugins")]
+    for logger in loggers:
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+    try:
+        with progress_bars():
+            application(list(arguments))(list(arguments), prog_name="cuefuse")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            print("Stopped. The same command goes on from the finished work.", file=sys.stderr)
+        return int(stop.code or 0)
+    except (CuefuseError, OSError) as error:
+        if debugging():
+            raise
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
+    return 0
+
+
+def main() -> None:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
+    sys.exit(run(sys.argv[1:]))

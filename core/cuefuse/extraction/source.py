@@ -1,0 +1,90 @@
+"""A recording's files, opened on behalf of extractors."""
+
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+
+from cuefuse.errors import CuefuseError
+from cuefuse.exchange.reading import read_transcript
+from cuefuse.extraction.cache import Cache, key_of
+from cuefuse.extraction.fingerprint import code_digest, file_digest
+from cuefuse.media.file import Media
+from cuefuse.media.wants import Captions, Frames, MediaInfo, Packets, Sound
+from cuefuse.plugin.wants import Sidecar, Transcript, Want
+from cuefuse.recordings.recording import Recording
+from cuefuse.registry.entry import BUILT_IN
+from cuefuse.registry.registry import Registry
+from cuefuse.timeline.tracks import Text
+from cuefuse.version import __version__
+
+DECODING_VERSION = 1
+"""Raise it when the same media comes to decode differently: every track made from media is keyed on it."""
+MAX_HOURS = 100
+
+
+class Source:
+    """Says which wants a recording can meet, and what the answer to each depends on."""
+
+    def __init__(self, recording: Recording, cache: Cache, registry: Registry) -> None:
+        self.recording = recording
+        self._cache = cache
+        self._registry = registry
+
+    @cached_property
+    def media(self) -> Media:
+        assert self.recording.media is not None
+        return Media(self.recording.media, sound_track=self.recording.sound_track)
+
+    @cached_property
+    def transcript(self) -> Text:
+        assert self.recording.transcript is not None
+        return read_transcript(self.recording.transcript, registry=self._registry, encoding=self.recording.encoding)
+
+    @cached_property
+    def media_key(self) -> str | None:
+        path = self.recording.media
+        return key_of(DECODING_VERSION, file_digest(path, self._cache), self.recording.sound_track) if path else None
+
+    @cached_property
+    def transcript_key(self) -> str | None:
+        if not (path := self.recording.transcript):
+            return None
+        readers = [code_digest(e.load()) for e in self._registry.of_kind("reader") if e.package != BUILT_IN]
+        return key_of(__version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers)
+
+    @cached_property
+    def info(self) -> MediaInfo:
+        """Without media, the recording ends with the transcript's last words."""
+
+        def probe() -> dict[str, object]:
+            if self.recording.media:
+                return asdict(self.media.probe())
+            if not len(self.transcript):
+                raise CuefuseError(f"{self.recording.path}: holds no timed words.")
+            return {"duration": float(self.transcript.ends.max())}
+
+        info = MediaInfo(**self._cache.remember("facts", key_of("info", self.media_key or self.transcript_key), probe))
+        if info.duration > MAX_HOURS * 3600:
+            raise CuefuseError(
+                f"{self.recording.path}: its times run to {info.duration / 3600:.0f} hours; the limit is {MAX_HOURS}."
+            )
+        return info
+
+    def sidecar(self, suffix: str) -> Path | None:
+        return self.recording.sidecar(suffix)
+
+    def key_for(self, want: Want) -> str | None:
+        """What the answer to a want of the files depends on; None when the recording cannot meet it."""
+        match want:
+            case Transcript():
+                return self.transcript_key
+            case Sidecar(suffix=suffix):
+                path = self.sidecar(suffix)
+                return key_of(file_digest(path, self._cache), self.recording.encoding) if path else None
+            case Sound():
+                return self.media_key if self.info.has_sound else None
+            case Frames() | Packets():
+                return self.media_key if self.info.has_picture else None
+            case Captions():
+                return self.media_key if self.info.has_captions else None
+        raise CuefuseError(f"{want!r} is not something that an extractor can want.")
