@@ -16,6 +16,7 @@ from cuefuse.fusion.early import Early
 from cuefuse.fusion.late import Late
 from cuefuse.fusion.parameters import SettingsEstimator
 from cuefuse.fusion.settings import EarlySettings, LateSettings
+from cuefuse.plugin.choice import DEFAULT
 
 __all__ = ["EarlyFusion", "LateFusion", "as_estimator"]
 
@@ -106,7 +107,7 @@ class LateFusion(FusionEstimator):
     """
 
     _schema = LateSettings
-    _leading: ClassVar[Mapping[str, Any]] = {"branches": None, "classifier": "svm"}
+    _leading: ClassVar[Mapping[str, Any]] = {"branches": None, "classifier": DEFAULT}
 
     def _fusion(self, within: Array, names: Sequence[str]) -> Fusion:
         branches: dict[str, Fusion] = {}

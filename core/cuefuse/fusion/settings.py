@@ -6,7 +6,7 @@ from pydantic import Field
 
 from cuefuse.fusion.calibration import Calibration, Normalisation
 from cuefuse.plugin.base import Settings
-from cuefuse.plugin.choice import Use
+from cuefuse.plugin.choice import DEFAULT, Use
 from cuefuse.plugin.tabular import Binarizer, Classifier, Combiner, Transform
 
 Magnitude = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -19,9 +19,7 @@ class EarlySettings(Settings):
     transforms: tuple[Use[Transform], ...] = Field(
         default=(), max_length=8, description="Applied in order, after missing values are filled in."
     )
-    classifier: Use[Classifier] = Field(  # type: ignore[assignment]
-        default="svm", validate_default=True, description="Judges each row."
-    )
+    classifier: Use[Classifier] = Field(default=DEFAULT, validate_default=True, description="Judges each row.")
     standardise: bool = Field(
         default=True, description="Give each measurement mean 0 and variance 1 for transforms and classifiers."
     )
@@ -49,9 +47,7 @@ class Stated(Settings):
 class LateSettings(Settings):
     """A classifier for each branch, and a combiner over those that are present."""
 
-    combiner: Use[Combiner] = Field(  # type: ignore[assignment]
-        default="stacking", validate_default=True, description="Joins the branches' scores."
-    )
+    combiner: Use[Combiner] = Field(default=DEFAULT, validate_default=True, description="Joins the branches' scores.")
     normalisation: Normalisation = Field(
         default="none", description="Puts the branches' calibrated scores on a common scale before they are joined."
     )

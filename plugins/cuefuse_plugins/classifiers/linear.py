@@ -7,6 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Classifier, Floats, State
+from cuefuse.fusion import matrices
+
+
+def weight_lines(weights: Floats, columns: Sequence[str]) -> list[str]:
+    """A line for each column that counts, the strongest first, from weights of shape (scores, columns)."""
+    strongest = np.abs(weights).max(axis=0)
+    order = [index for index in np.argsort(-strongest, kind="stable") if strongest[index]]
+    return [f"weight {' '.join(f'{weight:+.4f}' for weight in weights[:, i])}  {columns[i]}" for i in order]
 
 
 class Linear(Classifier):
@@ -15,17 +23,12 @@ class Linear(Classifier):
     gives_log_odds = True
 
     def decide(self, state: State, X: Floats) -> Floats:
+        matrices.check_size(X.shape[0], len(state["weights"]), what="The table of scores")
         scores: Floats = X @ state["weights"].T + np.ravel(state["bias"])
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
-        weights = state["weights"]
-        strongest = np.abs(weights).max(axis=0)
-        return [
-            f"{' '.join(f'{weight:+.3f}' for weight in weights[:, index])}  {columns[index]}"
-            for index in np.argsort(-strongest, kind="stable")
-            if strongest[index]
-        ]
+        return weight_lines(state["weights"], columns)
 
 
 class Logistic(Linear):

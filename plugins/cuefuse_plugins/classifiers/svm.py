@@ -1,29 +1,136 @@
 """Support vector machines."""
 
+import logging
+from collections.abc import Sequence
+from importlib.util import find_spec
+from itertools import combinations
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Floats, State
+from cuefuse import Array, Classifier, CuefuseError, Floats, State, import_extra
+from cuefuse.fusion import matrices
+from cuefuse_plugins.classifiers.active_set import Machine, fit_active_set, fit_whole
+from cuefuse_plugins.classifiers.kernels import Kernel
+from cuefuse_plugins.classifiers.linear import weight_lines
+
+log = logging.getLogger(__name__)
 
 
 class Svm(Classifier):
-    """A soft-margin support vector machine."""
+    """A soft-margin support vector machine, with the decision values of scikit-learn's SVC.
+
+    Many classes are fitted in pairs. The state has libsvm's layout: the `vectors` are sorted by class, and each has
+    one of its `weights` for every other class.
+    """
 
     name = "svm"
-    kernel: Literal["rbf"] = Field(default="rbf", description="The kernel.")
-    C: float = Field(default=1.0, gt=0, le=1e6, description="The cost of a row inside the margin.")
-    gamma: Annotated[float, Field(gt=0, le=1e6)] | Literal["scale"] = Field(default="scale", description="Width.")
+    default = True
+    kernel: Literal["linear", "poly", "rbf", "sigmoid"] = Field(default="rbf", description="The kernel.")
+    C: float = Field(default=1.0, gt=0, le=1e9, description="The cost of a row inside the margin: smaller is smoother.")
+    gamma: Annotated[float, Field(gt=0, le=1e9)] | Literal["scale", "auto"] = Field(
+        default="scale", description="The kernel's coefficient; scale is 1 / (columns × variance), auto 1 / columns."
+    )
+    degree: int = Field(default=3, ge=1, le=10, description="The degree of the poly kernel.")
+    coef0: float = Field(default=0.0, ge=-1e6, le=1e6, description="The constant in the poly and sigmoid kernels.")
+    class_weight: Literal["balanced"] | None = Field(default=None, description="Balanced makes rare classes cost more.")
+    most_rows: int = Field(
+        default=40_000,
+        ge=100,
+        le=10_000_000,
+        description="Time grows with the square of the rows, so past this many the commoner classes are sampled.",
+    )
+    engine: Literal["auto", "libsvm", "intel"] = Field(
+        default="auto", description="What fits it; auto takes the intel extra for a large table, if it is installed."
+    )
 
     def fit(self, X: Floats, y: Array) -> State:
-        from sklearn.svm import SVC
-
-        gamma = 1 / (X.shape[1] * (float(X.var()) or 1)) if self.gamma == "scale" else self.gamma
-        fitted = SVC(C=self.C, gamma=gamma).fit(X, y)
-        return {"vectors": fitted.support_vectors_, "w": fitted.dual_coef_[0], "b": fitted.intercept_, "gamma": gamma}
+        totals = np.bincount(y)
+        if len(y) > self.most_rows:
+            log.info("The SVM learns from a sample of %d of the %d rows.", self.most_rows, len(y))
+            rows = _sample(y, self.most_rows)
+            X, y = X[rows], y[rows]
+        counts = np.bincount(y)
+        # A sampled row stands for those left out, so that the boundary stays where it was.
+        costs = self.C * (
+            len(y) / len(counts) / counts if self.class_weight else totals / counts / (totals / counts).min()
+        )
+        gamma = self._gamma(X)
+        weights, biases = np.zeros((len(y), len(counts) - 1)), []
+        for low, high in combinations(range(len(counts)), 2):
+            rows = np.flatnonzero((y == low) | (y == high))
+            machine = self._fit_pair(X[rows], (y[rows] == high).astype(int), self._kernel(gamma), costs[[low, high]])
+            support = rows[machine.support]
+            weights[support, np.where(y[support] == low, high - 1, low)] = machine.weights
+            biases.append(machine.bias)
+        support = np.flatnonzero(weights.any(axis=1))
+        support = support[np.argsort(y[support], kind="stable")]
+        return {
+            "vectors": X[support],
+            "counts": np.bincount(y[support], minlength=len(counts)),
+            "weights": weights[support],
+            "biases": np.array(biases),
+            "gamma": gamma,
+        }
 
     def decide(self, state: State, X: Floats) -> Floats:
-        V = state["vectors"]
-        squared = (X**2).sum(axis=1)[:, None] + (V**2).sum(axis=1) - 2 * X @ V.T
-        return np.exp(-state["gamma"] * squared) @ state["w"] + state["b"]
+        classes, kernel = len(state["counts"]), self._kernel(float(state["gamma"]))
+        if len(state["biases"]) != classes * (classes - 1) // 2:
+            raise CuefuseError("The model's SVM is damaged: it needs a bias for each pair of classes.")
+        vectors = np.reshape(state["vectors"], (-1, X.shape[1]))
+        weights = np.reshape(state["weights"], (len(vectors), classes - 1))
+        if classes == 2:
+            return np.asarray(kernel.weighted_sums(X, vectors, weights[:, 0]) + state["biases"][0])
+        matrices.check_size(len(X), classes, what="The table of scores")
+        ends = np.cumsum(state["counts"])[:-1]
+        by_class = list(zip(np.split(vectors, ends), np.split(weights, ends), strict=True))
+        scores = []
+        for block in matrices.blocks(len(X), classes**2):
+            sums = np.stack([kernel.weighted_sums(X[block], *part) for part in by_class], axis=1)
+            scores.append(_against_the_rest(sums, np.ravel(state["biases"])))
+        return np.concatenate(scores)
+
+    def describe(self, state: State, columns: Sequence[str]) -> list[str]:
+        summary = f"{len(state['vectors']):,} support vectors with the {self.kernel} kernel"
+        if self.kernel != "linear" or len(state["counts"]) > 2:
+            return [summary]
+        return [summary, *weight_lines(state["weights"].T @ state["vectors"], columns)]
+
+    def _gamma(self, X: Floats) -> float:
+        if self.gamma == "scale":
+            variance = float(X.var(dtype=float))
+            return 1 / (X.shape[1] * variance) if variance else 1.0
+        return float(1 / X.shape[1] if self.gamma == "auto" else self.gamma)
+
+    def _kernel(self, gamma: float) -> Kernel:
+        return Kernel(self.kernel, gamma, self.degree, self.coef0)
+
+    def _fit_pair(self, X: Floats, y: Array, kernel: Kernel, costs: Floats) -> Machine:
+        from sklearn.svm import SVC
+
+        if self.engine == "intel" or (self.engine == "auto" and len(y) > 5000 and find_spec("sklearnex")):
+            return fit_whole(import_extra("sklearnex.svm", extra="intel").SVC, X, y, kernel, costs)
+        if self.kernel == "sigmoid" or (self.kernel == "poly" and self.coef0 < 0):
+            # These have several optima, and only the whole problem leads to the same one as SVC.
+            return fit_whole(SVC, X, y, kernel, costs)
+        return fit_active_set(X, y, kernel, costs)
+
+
+def _sample(y: Array, size: int) -> Array:
+    """About `size` rows, shared as evenly among the classes as their counts allow."""
+    counts, random = np.bincount(y), np.random.default_rng(0)
+    ascending = np.sort(counts)
+    each = max(1, ((size - np.cumsum(ascending) + ascending) // np.arange(len(counts), 0, -1)).max())
+    return np.sort(np.concatenate([random.permutation(np.flatnonzero(y == c))[:each] for c in range(len(counts))]))
+
+
+def _against_the_rest(sums: Floats, biases: Floats) -> Floats:
+    """Each class's votes from its pairs, with their margins breaking ties. `sums` is (rows, classes, classes - 1)."""
+    classes = sums.shape[1]
+    low, high = np.triu_indices(classes, 1)
+    margins = np.zeros((len(sums), classes, classes))
+    margins[:, high, low] = sums[:, low, high - 1] + sums[:, high, low] + biases
+    margins[:, low, high] = -margins[:, high, low]
+    total = margins.sum(axis=2)
+    return np.asarray((margins > 0).sum(axis=2) + total / (3 * (np.abs(total) + 1)))

@@ -21,6 +21,7 @@ class Stacking(Combiner):
     """
 
     name = "stacking"
+    default = True
     penalty: float = Field(default=2.0, gt=0, le=1e6, description="Draws the weights toward an even share.")
     classifier: Use[Classifier] | None = Field(
         default=None, description="Joins the scores in place of weights. A missing branch is given the others' mean."
