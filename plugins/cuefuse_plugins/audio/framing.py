@@ -1,34 +1,60 @@
 """Cuts a stream of sound into overlapping frames, a few seconds at a time, so that memory stays flat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cuefuse import Floats, SoundBlock
+from cuefuse import Extractor, Floats, Inputs, Series, Sound, Spans, Want
 
 RATE = 16_000
-"""Every sound cue reads the same rate, so that one decode serves them all."""
 
 
-def framed(blocks: Iterable[SoundBlock], *, length: int, hop: int, lead: int | None = None) -> Iterator[Floats]:
-    """Batches of shape (frames, length), with one frame for every `hop` samples of the stream.
+class Listener(Extractor):
+    """An extractor of the whole sound. All read the same rate, so that one decode serves them all."""
 
-    Frame i opens `lead` samples before sample i * hop; by default it is centred there. Silence lies beyond the ends.
+    def wants(self) -> Sequence[Want]:
+        return [Sound(rate=RATE)]
+
+
+def samples(inputs: Inputs) -> Iterator[Floats]:
+    return (block.samples for block in inputs.sound())
+
+
+def framed(stream: Iterable[Floats], *, length: int, hop: int, lead: int | None = None) -> Iterator[Floats]:
+    """Batches of shape (frames, ..., length), with one frame for every `hop` rows of the stream.
+
+    Frame i opens `lead` rows before row i * hop; by default it is centred there. Zeros lie beyond the ends.
     """
     lead = length // 2 if lead is None else lead
-    held = np.zeros(lead, np.float32)
-    for block in blocks:
-        held = np.concatenate([held, block.samples], dtype=np.float32)
-        if len(held) >= length:
-            frames = sliding_window_view(held, length)[::hop]
-            yield frames
-            held = held[len(frames) * hop :]
-    if (left := len(held) - lead) > 0:
-        yield sliding_window_view(np.pad(held, (0, length)), length)[:left:hop]
+    held = None
+    for rows in stream:
+        before = np.zeros((lead, *rows.shape[1:])) if held is None else held
+        held = np.concatenate([before, rows], dtype=np.float32)
+        # A frame waits for its whole hop, so that the count does not depend on how the stream was cut.
+        if (ready := (len(held) - max(length, lead + hop)) // hop + 1) > 0:
+            yield sliding_window_view(held, length, axis=0)[: ready * hop : hop]
+            held = held[ready * hop :]
+    if held is not None and (left := len(held) - lead) > 0:
+        padded = np.concatenate([held, np.zeros((length, *held.shape[1:]), np.float32)])
+        yield sliding_window_view(padded, length, axis=0)[:left:hop]
 
 
 def sliding(values: Floats, width: int) -> Floats:
     """A view with one more axis, last: the `width` rows centred on each row. The first and last rows are repeated."""
+    if not len(values):
+        return np.empty((*values.shape, width), values.dtype)
     padding = [(width // 2, (width - 1) // 2)] + [(0, 0)] * (values.ndim - 1)
     return sliding_window_view(np.pad(values, padding, mode="edge"), width, axis=0)
+
+
+def sampled(batches: Iterable[Floats], *, step: float, columns: Sequence[str]) -> Series:
+    """Batches of shape (rows, columns) as a series with a row every `step` seconds from 0."""
+    values = np.concatenate([np.empty((0, len(columns))), *batches], dtype=np.float32)
+    return Series(np.arange(len(values)) * step, values, columns)
+
+
+def spans_of(edges: Floats, label: str, *, duration: float, shortest: float = 0.0) -> Spans:
+    """Stretches of shape (n, 2) as spans that lie inside the recording and last longer than `shortest` seconds."""
+    starts, ends = np.clip(edges, 0, duration).T
+    return Spans(starts, ends, labels=[label] * len(starts)).take(ends - starts > shortest)

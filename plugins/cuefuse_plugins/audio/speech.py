@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from cuefuse import CuefuseError, Extractor, Floats, Gives, Inputs, Needs, Sound, SoundBlock, Spans, Want, intervals
-from cuefuse_plugins.audio.framing import RATE, framed, sliding
+from cuefuse import CuefuseError, Extractor, Floats, Gives, Inputs, Needs, Spans, Want, intervals
+from cuefuse_plugins.audio.framing import RATE, Listener, framed, samples, sliding, spans_of
+from cuefuse_plugins.audio.networks import network
 
 HOP, CONTEXT = 512, 64
 """Silero judges 512 samples at a time, and is shown the 64 before them."""
@@ -27,16 +28,12 @@ def _model_path() -> Path:
     return found[-1]
 
 
-def speech_probabilities(blocks: Iterable[SoundBlock]) -> Floats:
+def speech_probabilities(sound: Iterable[Floats]) -> Floats:
     """The probability of speech for every `HOP` samples."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    session = onnxruntime.InferenceSession(_model_path(), options, providers=["CPUExecutionProvider"])
+    session = network(_model_path())
     hidden = cell = np.zeros((1, 1, 128), np.float32)
     parts = [np.empty(0, np.float32)]
-    for frames in framed(blocks, length=CONTEXT + HOP, hop=HOP, lead=CONTEXT):
+    for frames in framed(sound, length=CONTEXT + HOP, hop=HOP, lead=CONTEXT):
         loudest = sliding(frames.std(axis=1), 125).max(axis=-1)
         levelled = frames * (LEVEL / np.maximum(loudest, FAINTEST))[:, None]
         heard, hidden, cell = session.run(None, {"input": levelled, "h": hidden, "c": cell})
@@ -44,26 +41,22 @@ def speech_probabilities(blocks: Iterable[SoundBlock]) -> Floats:
     return np.concatenate(parts)
 
 
-class Speech(Extractor):
+class Speech(Listener):
     """Where someone is speaking, however quietly."""
 
     name = "speech"
-    threshold: float = Field(0.35, gt=0, lt=1, description="The probability above which sound is speech.")
+    threshold: float = Field(0.4, gt=0, lt=1, description="The probability above which sound is speech.")
     shortest: float = Field(0.1, ge=0, le=10, description="Shorter bursts are dropped, in seconds.")
     bridge: float = Field(0.1, ge=0, le=60, description="Gaps up to this many seconds do not end the speech.")
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("speech", Spans, "sound")]
 
-    def wants(self) -> Sequence[Want]:
-        return [Sound(rate=RATE)]
-
     def extract(self, inputs: Inputs) -> Mapping[str, Spans]:
-        heard = speech_probabilities(inputs.sound())
+        heard = speech_probabilities(samples(inputs))
         edges = intervals.runs(heard > self.threshold) * HOP / RATE - LAG
-        spans = intervals.union(*np.clip(edges, 0, inputs.tracks.duration).T, bridge=self.bridge)
-        spans = spans[spans[:, 1] - spans[:, 0] > self.shortest]
-        return {"speech": Spans(spans[:, 0], spans[:, 1], labels=["speech"] * len(spans))}
+        edges = intervals.union(*edges.T, bridge=self.bridge)
+        return {"speech": spans_of(edges, "speech", duration=inputs.tracks.duration, shortest=self.shortest)}
 
 
 class Pauses(Extractor):

@@ -1,0 +1,134 @@
+"""The accuracy of each sound cue beside its peer, and what the cues cost.
+
+python -m benchmarks.sound DATA
+
+Praat is measured if praat-parselmouth is installed.
+"""
+
+import argparse
+import csv
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+import cuefuse
+from cuefuse import Floats, Series, Sound, SoundBlock, Spans, Track, intervals
+from cuefuse.evaluation.boundaries import match_times
+from cuefuse.evaluation.counts import Counts
+from cuefuse.media.file import Media
+
+RATE = 16_000
+Truth = list[tuple[float, float, str]]
+Row = tuple[str, str, str]
+
+
+def labelled(folder: Path, what: str, pattern: str = "*") -> Iterator[tuple[Path, Truth]]:
+    for labels in sorted(folder.glob(f"{pattern}.{what}.csv")):
+        [media] = [path for path in folder.glob(f"{labels.name.split('.')[0]}.*") if path.suffix != ".csv"]
+        rows = csv.DictReader(labels.read_text().splitlines())
+        yield media, sorted((float(row["start"]), float(row["end"]), row["label"]) for row in rows)
+
+
+def decoded(path: Path) -> Floats:
+    return np.concatenate([b.samples for (b,) in Media(path).stream([Sound(rate=RATE)]) if isinstance(b, SoundBlock)])
+
+
+def edges(track: Track) -> Floats:
+    return intervals.union(track.starts, track.stops)
+
+
+def speech(media: Path) -> Iterator[Row]:
+    from faster_whisper.vad import VadOptions, get_speech_timestamps
+
+    def silero(path: Path) -> Floats:
+        options = VadOptions(threshold=0.35, neg_threshold=0.35, min_silence_duration_ms=0, speech_pad_ms=0)
+        found = get_speech_timestamps(decoded(path), options)
+        return np.reshape([(span["start"], span["end"]) for span in found], (-1, 2)) / RATE
+
+    def accuracy(detect: Callable[[Path], Floats]) -> str:
+        right = []
+        for path, truth in labelled(media / "vad-ten", "vad"):
+            times = np.arange(0.005, truth[-1][1], 0.01)
+            spoken = np.array([row[:2] for row in truth if row[2] == "speech"])
+            right.append(intervals.contains(detect(path), times) == intervals.contains(spoken, times))
+        return f"{np.concatenate(right).mean():.3f}"
+
+    ours = accuracy(lambda path: edges(cuefuse.extract(path, "speech")))
+    yield "speech, frame accuracy", ours, f"Silero, tuned, {accuracy(silero)}"
+
+
+def music(media: Path) -> Iterator[Row]:
+    alone, at_all = [], []
+    for path, [(start, end, kind)] in labelled(media / "speech-music-gtzan", "class", "test_*"):
+        found = cuefuse.extract(path, "music")
+        assert isinstance(found, Spans)
+        for right, spans in ((at_all, found), (alone, found.take(np.array(found.labels, str) == "music"))):
+            right.append((intervals.covered(edges(spans), start, end) > (end - start) / 2) == (kind == "music"))
+    yield "music against speech, clips: mostly `music`", f"{np.mean(alone):.3f}", ""
+    yield "the same, counting `speech over music` as music", f"{np.mean(at_all):.3f}", ""
+
+
+def pitch(media: Path) -> Iterator[Row]:
+    def ours(path: Path, times: Floats) -> Floats:
+        track = cuefuse.extract(path, "pitch")
+        assert isinstance(track, Series)
+        return track.values[intervals.nearest(track.starts, times), 0]
+
+    def praat(path: Path, times: Floats) -> Floats:
+        sound = __import__("parselmouth").Sound(decoded(path).astype(float), RATE)
+        contour = sound.to_pitch(pitch_floor=60, pitch_ceiling=500)
+        return np.array([contour.get_value_at_time(moment) for moment in times])
+
+    def errors(measure: Callable[[Path, Floats], Floats]) -> tuple[str, str]:
+        files = [(path, np.array(truth, float)) for path, truth in labelled(media / "pitch-fda", "f0")]
+        true = np.concatenate([truth[:, 2] for _, truth in files])
+        found = np.concatenate([measure(path, truth[:, 0]) for path, truth in files])
+        both = (true > 0) & (found > 0)
+        return f"{np.mean(abs(found[both] / true[both] - 1) > 0.2):.1%}", f"{np.mean((true > 0) != (found > 0)):.1%}"
+
+    peer = [f"Praat {error}" for error in errors(praat)] if find_spec("parselmouth") else ["", ""]
+    yield from zip(["pitch, gross errors over 20%", "pitch, voicing errors"], errors(ours), peer, strict=True)
+
+
+def speakers(media: Path) -> Iterator[Row]:
+    counts = []
+    for path, turns in labelled(media / "speakers", "speakers"):
+        changes = [turn[0] for last, turn in pairwise(turns) if last[2] != turn[2]]
+        counts.append(match_times(changes, cuefuse.extract(path, "speaker_changes").starts, tolerance=1.0))
+    pooled = Counts.pooled(counts)
+    figure = f"{pooled.f1:.2f} (precision {pooled.precision:.2f}, recall {pooled.recall:.2f})"
+    yield "speaker changes, F1 at 1 s", figure, ""
+
+
+def costs(media: Path) -> Iterator[Row]:
+    path = media / "radio-talk" / "wbap_a1-15.mp3"
+    began = time.process_time()
+    minutes = len(decoded(path)) / RATE / 60
+    decoding = time.process_time() - began
+    yield "decoding, CPU seconds for five minutes", f"{decoding * 5 / minutes:.2f}", ""
+    for track in ("speech", "pitch", "loudness", "music", "speakers", "fingerprint", "mfcc", "spectrum"):
+        began = time.process_time()
+        cuefuse.extract(path, track)
+        yield f"`{track}`, beyond decoding", f"{(time.process_time() - began - decoding) * 5 / minutes:.2f}", ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    media = parser.parse_args().data / "media"
+    print("| measure | cuefuse | peer |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["CUEFUSE_CACHE"] = cache
+        for benchmark in (speech, music, pitch, speakers, costs):
+            for row in benchmark(media):
+                print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

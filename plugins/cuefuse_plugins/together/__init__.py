@@ -1,0 +1,1 @@
+"""Cues that draw on several modalities."""
