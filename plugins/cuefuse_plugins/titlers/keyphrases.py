@@ -1,0 +1,76 @@
+"""The noun phrases that set one passage apart from the rest of its recording."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cuefuse import Floats
+from cuefuse_plugins.titlers.lexicon import Entry
+
+Phrase = tuple[str, ...]
+
+COMMON, LONGEST, LINKS = 2.0, 4, ("of", "de")
+"""Words less rare than COMMON are in no phrase, though one of the LINKS may join two that are."""
+WEIGHTS = np.array([1.1, -1.386, 0.967, 1.185, -0.092, 1.068, 0.396])
+BIAS = -2.034
+"""A logistic model of whether a word is in the title, over the columns of `Passage.evidence`. It was fitted on the
+training episodes of two podcasts: python -m benchmarks.titles DATA --fit"""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A segment's tokens in lower case, the entries of a whole recording's, and the share of segments with each."""
+
+    words: Sequence[str]
+    entries: dict[str, Entry]
+    spread: dict[str, float]
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """The content words, in the order of their first use."""
+        return Counter(word for word in self.words if self.entries[word].rarity >= COMMON)
+
+    def evidence(self) -> Floats:
+        """A row for each word of `counts`."""
+        first = {word: at for at, word in reversed(list(enumerate(self.words)))}
+        rows = [
+            (math.log(count), math.log(first[word] + 20), self.spread[word], *self.entries[word])
+            for word, count in self.counts.items()
+        ]
+        count, position, spread, rarity, nominal, closing = np.reshape(rows, (-1, 6)).T
+        return np.column_stack([count, position, spread, rarity, rarity**2, np.sqrt(nominal), closing])
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """The probability that each content word is in the title."""
+        return dict(zip(self.counts, (1 / (1 + np.exp(-BIAS - self.evidence() @ WEIGHTS))).tolist(), strict=True))
+
+    def _phrases(self) -> Iterator[tuple[Phrase, float]]:
+        """Each run of content words that could be a noun phrase, and how surely it is a whole one."""
+        words = [".", *self.words, ".", "."]
+        nominal = [word in self.counts and self.entries[word].nominal >= 0.04 for word in words]
+        for start in (at for at, flag in enumerate(nominal) if flag):
+            wholeness = 0.7 if nominal[start - 1] else 1.0
+            for end in range(start, start + LONGEST):
+                if nominal[end]:
+                    head = self.entries[words[end]]
+                    as_noun = min(head.closing / 0.4, 1.0) * min(0.4 + head.nominal * 3, 1.0)
+                    yield tuple(words[start : end + 1]), wholeness * as_noun * (0.7 if nominal[end + 1] else 1.0)
+                elif words[end] not in LINKS or not nominal[end + 1]:
+                    break
+
+    def ranked(self) -> list[tuple[float, Phrase]]:
+        """(merit, phrase), best first. A phrase of several words gains by being said again."""
+        uses: dict[Phrase, list[float]] = {}
+        for phrase, wholeness in self._phrases():
+            uses.setdefault(phrase, []).append(wholeness)
+        merits = []
+        for phrase, wholeness_of_uses in uses.items():
+            expected = sum(self.chances.get(word, 0.0) for word in set(phrase)) / (len(phrase) + 4)
+            repeated = 1 + 0.4 * math.log(len(wholeness_of_uses)) * (len(phrase) > 1)
+            merits.append((expected * max(wholeness_of_uses) * repeated, phrase))
+        return sorted(merits, key=lambda merit: -merit[0])

@@ -1,0 +1,63 @@
+"""What titling knows of a language's words: which are rare, and which can open or close a noun phrase."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+_LETTERS = r"[^\s!-/:-@\[-`{-~¡«»¿،؟।♪♫\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]+"
+_TOKEN = re.compile(rf"{_LETTERS}(?:(?:['.&-]|(?<=\d),){_LETTERS})*[+#]*|\S")
+_UNSAID = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|^[\w. ]{1,25}:\s")
+"""Captioners' notes of sounds and speakers."""
+
+COUNTS_FILE = "english.tsv"
+RAREST = 7.0
+
+
+class Entry(NamedTuple):
+    """`rarity` is minus the log of the share of passages that hold the word. The others are probabilities."""
+
+    rarity: float
+    nominal: float
+    """How often it follows a determiner, as nouns and adjectives do."""
+    closing: float
+    """How often punctuation or a function word follows it, as they follow nouns."""
+
+
+FUNCTION_WORD = Entry(0.0, 0.0, 0.0)
+VERB = Entry(RAREST, 0.05, 0.3)
+NOUN = Entry(RAREST, 0.4, 0.7)
+ADJECTIVE = Entry(RAREST - 2, 0.2, 0.2)
+
+
+def tokens(sentence: str) -> list[str]:
+    """Words as they are written, and each mark of punctuation."""
+    return _TOKEN.findall(_UNSAID.sub(",", sentence.replace("’", "'")))
+
+
+@cache
+def english() -> dict[str, Entry]:
+    """Common spoken English, as counted by scripts/count_words.py."""
+    rows = (line.split("\t") for line in files(__package__).joinpath(COUNTS_FILE).read_text("utf-8").splitlines())
+    return {word: Entry(float(rarity), float(nominal), float(closing)) for word, rarity, nominal, closing in rows}
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+def look_up(word: str, language: str) -> Entry:
+    """The entry of a word as it is written. One that is not listed is judged by its form."""
+    lower = word.lower()
+    if not any(map(str.isalpha, word)):
+        return FUNCTION_WORD
+    if language == "en":
+        stem = lower.removesuffix("'s")
+        guess = FUNCTION_WORD if "'" in stem else VERB if stem.endswith(("ly", "ed")) and not word.istitle() else NOUN
+        return english().get(lower) or english().get(stem) or guess
+    if lower in stop_words(language) or len(word) < 2:
+        return FUNCTION_WORD
+    return ADJECTIVE if language == "de" and word.islower() else NOUN

@@ -1,0 +1,88 @@
+"""Titles made of a segment's own words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
+from cuefuse_plugins.titlers.casing import Spelling
+from cuefuse_plugins.titlers.keyphrases import Passage, Phrase
+from cuefuse_plugins.titlers.lexicon import look_up, tokens
+from cuefuse_plugins.titlers.unspaced import is_unspaced, unspaced_titles
+
+AND = {"en": " and ", "de": " und "}
+RUNNER_UP = 0.5
+"""A second phrase joins the title when it has this share of the first one's merit."""
+OPENING, LONGEST_QUESTION = 120, 12
+QUESTION = re.compile(
+    r"(?:^|(?<=[.,?!:] )|(?<=\bso )|(?<=\band )|(?<=\bbut )|(?<=\bund ))"
+    r"((?:what|how|why|when|where|which|who)(?:'s| (?:\w+ )?(?:is|are|was|do|does|did|can|should|would))"
+    r"|was|wie|warum|wann|welche\w?|wer) [^.,?!:]+ \?"
+)
+
+
+def said_in(segments: Segments, sentences: Text) -> list[list[str]]:
+    """The sentences whose middles lie in each segment."""
+    middles = (sentences.starts + sentences.ends) / 2
+    return [[sentences.texts[i] for i in np.flatnonzero((s.start <= middles) & (middles < s.end))] for s in segments]
+
+
+def tokens_of(said: Sequence[Sequence[str]]) -> list[list[str]]:
+    return [[word for text in texts for word in (*tokens(text), ".")] for texts in said]
+
+
+def passages_of(written: Sequence[Sequence[str]], spelling: Spelling) -> list[Passage]:
+    """A passage for each segment's tokens."""
+    lowered = [[word.lower() for word in words] for words in written]
+    holding = Counter(word for words in lowered for word in set(words))
+    entries = {word: look_up(spelling.usual(word), spelling.language) for word in holding}
+    spread = {word: (count - 1) / (len(lowered) + 1) for word, count in holding.items()}
+    return [Passage(words, entries, spread) for words in lowered]
+
+
+def _opening_question(passage: Passage, subject: Phrase) -> Phrase:
+    """A short question near the start that asks about the subject, as an interviewer's does."""
+    key = max(subject, key=lambda word: passage.chances.get(word, 0.0))
+    for found in QUESTION.finditer(" ".join(passage.words[:OPENING])):
+        question = tuple(found[0].split()[:-1])
+        if key in question and len(question) <= LONGEST_QUESTION:
+            return question
+    return ()
+
+
+def _title(passage: Passage, spelling: Spelling) -> str:
+    if not (ranked := passage.ranked()):
+        return ""
+    merit, subject = ranked[0]
+    if question := _opening_question(passage, subject):
+        return spelling.title(" ".join(question)) + "?"
+    stems = {word[:4] for word in subject}
+    others = (
+        phrase for each, phrase in ranked if each >= RUNNER_UP * merit and stems.isdisjoint(w[:4] for w in phrase)
+    )
+    chosen = [" ".join(phrase) for phrase in (subject, next(others, ())) if phrase]
+    return spelling.title(AND.get(spelling.language, ", ").join(chosen))
+
+
+class Phrases(Titler):
+    """The one or two phrases that set a segment apart, or the question about them that opens it."""
+
+    name = "phrases"
+    default = True
+
+    def wants(self) -> Sequence[Needs]:
+        return [Needs("sentences", Text)]
+
+    def titles(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
+        sentences = tracks.required("sentences", Text)
+        language = sentences.meta.get("language") or "en"
+        said = said_in(segments, sentences)
+        if is_unspaced(language):
+            titles = unspaced_titles(["\n".join(texts) for texts in said], language)
+        else:
+            written = tokens_of(said)
+            spelling = Spelling(written, language)
+            titles = [_title(passage, spelling) for passage in passages_of(written, spelling)]
+        return ["" if segment.label == COMMERCIAL else title for segment, title in zip(segments, titles, strict=True)]
