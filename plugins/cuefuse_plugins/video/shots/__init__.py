@@ -1,0 +1,1 @@
+"""Shots and the transitions between them, from as few decoded frames as will do."""
