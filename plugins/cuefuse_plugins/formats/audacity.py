@@ -4,11 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from cuefuse import Reader, Segment, Segments, Writer
-from cuefuse.exchange.headings import from_headings, one_line, tagged_heading
-from cuefuse.exchange.times import typed_seconds
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import Content
+from cuefuse import Content, LineError, Reader, Segment, Segments, Writer, headings, times
 
 _LABEL = re.compile(r"(\d[\d.,]*+)[ \t]++(\d[\d.,]*+)(?:[ \t]++(.*))?")
 
@@ -28,13 +24,13 @@ class AudacityReader(Reader):
             if not line or line.startswith("\\"):  # a label's range of frequencies
                 continue
             match = _LABEL.fullmatch(line)
-            start, end = (typed_seconds(match[1]), typed_seconds(match[2])) if match else (None, None)
+            start, end = (times.typed_seconds(match[1]), times.typed_seconds(match[2])) if match else (None, None)
             if not match or start is None or end is None:
                 raise LineError(number, "a label must be a start, an end and a text, with tabs between them.")
             segments.append(Segment(start, end, "", match[3] or "", line=number))
         if not any(segment.duration for segment in segments):
             segments = [replace(segment, end=math.inf) for segment in segments]
-        return Segments(from_headings(segments))
+        return Segments(headings.from_headings(segments))
 
 
 class AudacityWriter(Writer):
@@ -44,4 +40,6 @@ class AudacityWriter(Writer):
     suffix = ".audacity.txt"
 
     def segments(self, segments: Segments) -> str:
-        return "".join(f"{s.start:.6f}\t{s.end:.6f}\t{one_line(tagged_heading(s))}\n" for s in segments)
+        return "".join(
+            f"{s.start:.6f}\t{s.end:.6f}\t{headings.one_line(headings.tagged_heading(s))}\n" for s in segments
+        )

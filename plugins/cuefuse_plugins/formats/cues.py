@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from cuefuse import CuefuseError, Text
-from cuefuse.exchange.rolling import each_word_once
-from cuefuse.exchange.times import clock_seconds
-from cuefuse.files import LineError
+from cuefuse import CuefuseError, LineError, Text, each_word_once, times
 
 WORD_JOINER = "\u2060"
 
@@ -118,7 +115,7 @@ def _pieces(cue: Cue) -> list[Row]:
             if index % 2 == 0:
                 if (text := plain(part)).strip():
                     waiting.append((text, html.unescape(speaker).strip()))
-            elif (time := clock_seconds(part)) is not None:
+            elif (time := times.clock_seconds(part)) is not None:
                 time = min(max(time, start), max(cue.end, start))
                 pieces += [(start, time, *said) for said in waiting]
                 start, waiting = time, []

@@ -5,10 +5,7 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 
-from cuefuse import COMMERCIAL, STORY, CuefuseError, Reader, Segment, Segments, Writer
-from cuefuse.exchange.times import seconds_text, typed_seconds
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import Content
+from cuefuse import COMMERCIAL, STORY, Content, CuefuseError, LineError, Reader, Segment, Segments, Writer, times
 
 CUT, MUTE, SCENE_MARKER, COMMERCIAL_BREAK = "0", "1", "2", "3"
 _COMSKIP = re.compile(r"\s*FILE PROCESSING COMPLETE(?:\s+(\d{1,12}) FRAMES AT\s+([1-9]\d{0,5}))?")
@@ -27,14 +24,14 @@ class EdlReader(Reader):
                 continue
             if fields[0].startswith("#"):
                 raise LineError(number, "frame numbers cannot be read without a frame rate. Give times in seconds.")
-            times = [time for field in fields[:-1] if (time := typed_seconds(field)) is not None]
+            moments = [time for field in fields[:-1] if (time := times.typed_seconds(field)) is not None]
             action = fields[-1]
-            if action == SCENE_MARKER and 1 <= len(times) == len(fields) - 1 <= 2:
-                markers.append(times[-1])
-            elif action not in (CUT, MUTE, COMMERCIAL_BREAK) or len(times) != 2 or len(fields) != 3:
+            if action == SCENE_MARKER and 1 <= len(moments) == len(fields) - 1 <= 2:
+                markers.append(moments[-1])
+            elif action not in (CUT, MUTE, COMMERCIAL_BREAK) or len(moments) != 2 or len(fields) != 3:
                 raise LineError(number, "a line must be a start, an end and an action from 0 to 3.")
             elif action != MUTE:
-                breaks.append(Segment(times[0], times[1], COMMERCIAL, line=number))
+                breaks.append(Segment(moments[0], moments[1], COMMERCIAL, line=number))
         return Segments(_with_stories(breaks, markers, math.inf))
 
 
@@ -76,7 +73,9 @@ class EdlWriter(Writer):
         for before, segment in pairwise(segments):
             if COMMERCIAL not in (before.label, segment.label):
                 rows.append((segment.start, segment.start, SCENE_MARKER))
-        return "".join(f"{seconds_text(start)}\t{seconds_text(end)}\t{action}\n" for start, end, action in sorted(rows))
+        return "".join(
+            f"{times.seconds_text(start)}\t{times.seconds_text(end)}\t{action}\n" for start, end, action in sorted(rows)
+        )
 
 
 def _with_stories(breaks: list[Segment], markers: list[float], duration: float) -> list[Segment]:

@@ -9,10 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from cuefuse import STORY, CuefuseError, Reader, Segment, Segments, Writer
-from cuefuse.exchange.headings import heading
-from cuefuse.exchange.times import milliseconds
-from cuefuse.files import LineError
+from cuefuse import STORY, CuefuseError, LineError, Reader, Segment, Segments, Writer, headings, times
 from cuefuse_plugins.formats.tiers import LABEL_TIER, segments_of, tier_names, without_overlaps
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -74,9 +71,11 @@ class ElanWriter(Writer):
             for segment in group:
                 count += 2
                 for slot, time in ((count - 1, segment.start), (count, segment.end)):
-                    SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot}", TIME_VALUE=str(milliseconds(time)))
+                    SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot}", TIME_VALUE=str(times.milliseconds(time)))
                 slots = {"TIME_SLOT_REF1": f"ts{count - 1}", "TIME_SLOT_REF2": f"ts{count}"}
-                _annotate(titles, "ALIGNABLE_ANNOTATION", heading(segment), ANNOTATION_ID=f"a{count - 1}", **slots)
+                _annotate(
+                    titles, "ALIGNABLE_ANNOTATION", headings.heading(segment), ANNOTATION_ID=f"a{count - 1}", **slots
+                )
                 _annotate(
                     labels, "REF_ANNOTATION", segment.label, ANNOTATION_ID=f"a{count}", ANNOTATION_REF=f"a{count - 1}"
                 )

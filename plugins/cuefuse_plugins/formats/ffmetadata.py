@@ -3,11 +3,7 @@
 import math
 import re
 
-from cuefuse import Reader, Segment, Segments, Writer
-from cuefuse.exchange.headings import from_headings, heading
-from cuefuse.exchange.times import milliseconds
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import Content
+from cuefuse import Content, LineError, Reader, Segment, Segments, Writer, headings, times
 
 HEADER = ";FFMETADATA"
 _ENTRY = re.compile(r"(?:[^\\\n]|\\.)++", re.DOTALL)  # runs on over an escaped line end
@@ -35,7 +31,7 @@ class FfmetadataReader(Reader):
             else:
                 key, _, value = entry[0].partition("=")
                 tags[key.strip().lower()] = re.sub(r"\\(.)", r"\1", value, flags=re.DOTALL).strip()
-        return Segments(from_headings(_segment(line, tags) for line, tags in chapters))
+        return Segments(headings.from_headings(_segment(line, tags) for line, tags in chapters))
 
 
 class FfmetadataWriter(Writer):
@@ -46,8 +42,8 @@ class FfmetadataWriter(Writer):
 
     def segments(self, segments: Segments) -> str:
         chapters = (
-            f"[CHAPTER]\nTIMEBASE=1/1000\nSTART={milliseconds(s.start)}\nEND={milliseconds(s.end)}\n"
-            f"title={_escaped(heading(s))}\nlabel={_escaped(s.label)}\n"
+            f"[CHAPTER]\nTIMEBASE=1/1000\nSTART={times.milliseconds(s.start)}\nEND={times.milliseconds(s.end)}\n"
+            f"title={_escaped(headings.heading(s))}\nlabel={_escaped(s.label)}\n"
             for s in segments
         )
         return "\n".join([f"{HEADER}1\n", *chapters])

@@ -8,10 +8,21 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from cuefuse import CuefuseError, Floats, Reader, Segment, Segments, Series, Text, Track, Writer, __version__
-from cuefuse.exchange.headings import from_headings, heading
-from cuefuse.exchange.times import clock_seconds
-from cuefuse.plugin.formats import Content
+from cuefuse import (
+    Content,
+    CuefuseError,
+    Floats,
+    Reader,
+    Segment,
+    Segments,
+    Series,
+    Text,
+    Track,
+    Writer,
+    __version__,
+    headings,
+    times,
+)
 from cuefuse_plugins.formats.cues import Row, text_of
 
 _SPEECH = re.compile(r'"(?:segments|transcription|words)"\s*:\s*\[\s*\{[^\[\]]{0,500}?"(?:text|body|word|words)"\s*:')
@@ -83,7 +94,9 @@ class JsonReader(Reader):
             for c in document.chapters
             if c.toc  # the others only change a podcast's picture
         ]
-        return Segments(from_headings(segments), meta=document.model_dump(exclude={"chapters"}, exclude_none=True))
+        return Segments(
+            headings.from_headings(segments), meta=document.model_dump(exclude={"chapters"}, exclude_none=True)
+        )
 
     def transcript(self, text: str) -> Text:
         document = _validated(_Transcript, text)
@@ -141,7 +154,7 @@ class PodcastWriter(Writer):
         chapters = [
             {"startTime": round(s.start, 3)}
             | ({"endTime": round(s.end, 3)} if math.isfinite(s.end) else {})
-            | {"title": heading(s), "label": s.label}
+            | {"title": headings.heading(s), "label": s.label}
             for s in segments
         ]
         return _dumped({"version": "1.2.0", "chapters": chapters})
@@ -161,7 +174,7 @@ def _rows(parts: list[_Speech], whole: _Speech) -> list[Row]:
 
 
 def _clock_or_as_is(time: Any) -> Any:
-    seconds = clock_seconds(time) if isinstance(time, str) else None
+    seconds = times.clock_seconds(time) if isinstance(time, str) else None
     return time if seconds is None else seconds
 
 

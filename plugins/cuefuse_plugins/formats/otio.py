@@ -6,9 +6,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from cuefuse import CuefuseError, Reader, Segment, Segments, Writer, import_extra
-from cuefuse.exchange.headings import from_headings, heading
-from cuefuse.exchange.times import timecode_frames
+from cuefuse import CuefuseError, Reader, Segment, Segments, Writer, headings, import_extra, times
 from cuefuse_plugins.formats.tiers import without_overlaps
 
 WITHOUT_FRAMES = 1000.0
@@ -29,7 +27,7 @@ class OtioReader(Reader):
             segments = _segments(otio.core.deserialize_json_from_string(text))
         except Exception as error:  # the library raises many kinds
             raise CuefuseError(f"not an OpenTimelineIO timeline: {str(error)[:200]}") from error
-        return Segments(from_headings(segments))
+        return Segments(headings.from_headings(segments))
 
 
 class OtioWriter(Writer):
@@ -43,7 +41,7 @@ class OtioWriter(Writer):
         otio = import_extra("opentimelineio", extra="otio")
         meta = segments.meta
         rate = float(meta.get("frame_rate") or WITHOUT_FRAMES)
-        origin = timecode_frames(meta.get("timecode") or "", round(rate)) or 0
+        origin = times.timecode_frames(meta.get("timecode") or "", round(rate)) or 0
 
         def frames(start: int, end: int) -> Any:
             time = otio.opentime.RationalTime
@@ -63,7 +61,9 @@ class OtioWriter(Writer):
                 if media := meta.get("media"):
                     source = otio.schema.ExternalReference(Path(media).absolute().as_uri(), whole)
                 facts = {"cuefuse": {"label": segment.label}}
-                track.append(otio.schema.Clip(heading(segment), source, frames(origin + start, origin + end), facts))
+                track.append(
+                    otio.schema.Clip(headings.heading(segment), source, frames(origin + start, origin + end), facts)
+                )
                 reached = end
             timeline.tracks.append(track)
         return f"{otio.core.serialize_json_to_string(timeline)}\n"

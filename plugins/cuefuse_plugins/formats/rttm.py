@@ -1,8 +1,6 @@
 """NIST's Rich Transcription Time Marked files, which diarization tools read and score."""
 
-from cuefuse import Reader, Segment, Segments, Writer
-from cuefuse.exchange.times import milliseconds, seconds_text, typed_seconds
-from cuefuse.files import LineError
+from cuefuse import LineError, Reader, Segment, Segments, Writer, times
 
 NOTHING = "<NA>"
 _OTHER_RECORDS = {"SPKR-INFO", "SEGMENT", "LEXEME", "NON-LEX", "NON-SPEECH", "NOSCORE", "NO_RT_METADATA"}
@@ -21,7 +19,7 @@ class RttmReader(Reader):
             if not (fields := line.split()) or fields[0].startswith(";") or fields[0] in _OTHER_RECORDS:
                 continue
             is_whole = fields[0] == "SPEAKER" and len(fields) >= 8
-            onset, duration = map(typed_seconds, fields[3:5]) if is_whole else (None, None)
+            onset, duration = map(times.typed_seconds, fields[3:5]) if is_whole else (None, None)
             if onset is None or duration is None:
                 raise LineError(number, "a line must be SPEAKER FILE CHANNEL ONSET DURATION <NA> <NA> NAME <NA> <NA>.")
             if recording not in (None, fields[1]):
@@ -41,10 +39,10 @@ class RttmWriter(Writer):
         recording = _one_field(str(segments.meta.get("recording") or "recording"))
         lines = []
         for segment in segments:
-            duration = (milliseconds(segment.end) - milliseconds(segment.start)) / 1000
-            times = f"{seconds_text(segment.start)} {seconds_text(duration)}"
+            duration = (times.milliseconds(segment.end) - times.milliseconds(segment.start)) / 1000
+            span = f"{times.seconds_text(segment.start)} {times.seconds_text(duration)}"
             name = _one_field(segment.label)
-            lines.append(f"SPEAKER {recording} 1 {times} {NOTHING} {NOTHING} {name} {NOTHING} {NOTHING}\n")
+            lines.append(f"SPEAKER {recording} 1 {span} {NOTHING} {NOTHING} {name} {NOTHING} {NOTHING}\n")
         return "".join(lines)
 
 

@@ -7,10 +7,7 @@ non-drop timecode for clock time.
 import re
 from collections.abc import Iterator
 
-from cuefuse import Reader, Text
-from cuefuse.exchange.times import timecode_frames
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import Content
+from cuefuse import Content, LineError, Reader, Text, times
 from cuefuse_plugins.formats.cues import Row, text_of
 
 FRAME = 1001 / 30000
@@ -56,7 +53,7 @@ def _byte_pairs(text: str) -> Iterator[tuple[float, int, int]]:
         if not line or line.startswith("Scenarist_SCC"):
             continue
         timecode, *words = line.split()
-        frame = timecode_frames(timecode, 30)
+        frame = times.timecode_frames(timecode, 30)
         if frame is None or not all(map(_PAIR.fullmatch, words)):
             raise LineError(number, "a line must be a timecode and groups of four hexadecimal digits.")
         for offset, word in enumerate(words):

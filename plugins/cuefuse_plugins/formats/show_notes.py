@@ -4,11 +4,7 @@ import logging
 import math
 import re
 
-from cuefuse import STORY, CuefuseError, Reader, Segment, Segments, Writer, clock
-from cuefuse.exchange.headings import from_headings, heading, one_line
-from cuefuse.exchange.times import clock_seconds
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import Content
+from cuefuse import STORY, Content, CuefuseError, LineError, Reader, Segment, Segments, Writer, clock, headings, times
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +37,15 @@ class ShowNotesReader(Reader):
             raise CuefuseError("no line begins or ends with a time such as 12:34.")
         segments = []
         for number, match in timed.items():
-            start, end = clock_seconds(match["start"]), clock_seconds(match["end"]) if match["end"] else math.inf
+            start, end = (
+                times.clock_seconds(match["start"]),
+                times.clock_seconds(match["end"]) if match["end"] else math.inf,
+            )
             if start is None or end is None:
                 raise LineError(number, "minutes and seconds go up to 59.")
             below = lines[number].strip() if number < len(lines) and number + 1 not in timed else ""
             segments.append(Segment(start, end, "", match["title"].strip() or below, line=number))
-        return Segments(from_headings(segments))
+        return Segments(headings.from_headings(segments))
 
 
 class YouTubeWriter(Writer):
@@ -62,7 +61,11 @@ class YouTubeWriter(Writer):
             log.warning("YouTube shows chapters only when there are three or more. These make %d.", len(chapters))
         lines = []
         for number, (start, segment) in enumerate(chapters, 1):
-            title = f"Chapter {number}" if heading(segment) == STORY else one_line(heading(segment))
+            title = (
+                f"Chapter {number}"
+                if headings.heading(segment) == STORY
+                else headings.one_line(headings.heading(segment))
+            )
             lines.append(f"{clock(start)} {title}\n")
         return "".join(lines)
 

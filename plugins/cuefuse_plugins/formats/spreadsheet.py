@@ -4,12 +4,24 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from cuefuse import STORY, Reader, Segment, Segments, Series, Track, Writer
-from cuefuse.exchange.headings import from_headings, label_named
-from cuefuse.exchange.sheet import Sheet, guarded, parse_sheet, sheet_text
-from cuefuse.exchange.times import clock_seconds, seconds_text
-from cuefuse.files import LineError
-from cuefuse.plugin.formats import number_text, row_labels
+from cuefuse import (
+    STORY,
+    LineError,
+    Reader,
+    Segment,
+    Segments,
+    Series,
+    Sheet,
+    Track,
+    Writer,
+    guarded,
+    headings,
+    number_text,
+    parse_sheet,
+    row_labels,
+    sheet_text,
+    times,
+)
 
 START = ("start", "start_time", "begin", "begin_time", "onset", "from", "in", "time", "timestamp", "tmin")
 END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", "tmax")
@@ -28,7 +40,7 @@ class CsvReader(Reader):
         sheet = parse_sheet(text, expect=START, allow_headerless=True)
         sheet = _with_guessed_header(sheet) if sheet.header[0].isdigit() else sheet
         starts = sheet.times(sheet.column(*START)).tolist()
-        labels = _in_one_case([label_named(label) for label in sheet.texts(sheet.find(*LABEL))])
+        labels = _in_one_case([headings.label_named(label) for label in sheet.texts(sheet.find(*LABEL))])
         titles = sheet.texts(sheet.find(*TITLE))
         confidence = sheet.find("confidence")
         confidences = [math.nan] * len(starts) if confidence is None else sheet.numbers(confidence).tolist()
@@ -42,7 +54,7 @@ class CsvReader(Reader):
             segments.append(Segment(start, end, label, title, None if math.isnan(sure) else sure, line))
         if any(labels):
             return Segments(segment if segment.label else replace(segment, label=STORY) for segment in segments)
-        return Segments(from_headings(segments))
+        return Segments(headings.from_headings(segments))
 
 
 class CsvWriter(Writer):
@@ -55,8 +67,8 @@ class CsvWriter(Writer):
     def segments(self, segments: Segments) -> str:
         rows = (
             [
-                seconds_text(segment.start),
-                seconds_text(segment.end) if math.isfinite(segment.end) else "",
+                times.seconds_text(segment.start),
+                times.seconds_text(segment.end) if math.isfinite(segment.end) else "",
                 guarded(segment.label),
                 guarded(segment.title),
                 "" if segment.confidence is None else f"{segment.confidence:.3f}",
@@ -68,7 +80,11 @@ class CsvWriter(Writer):
     def track(self, track: Track) -> str:
         header = ["start", "end", "label"]
         labels = [label if _is_number(label) else guarded(label) for label in row_labels(track)]
-        columns = [map(seconds_text, track.starts.tolist()), map(seconds_text, track.stops.tolist()), iter(labels)]
+        columns = [
+            map(times.seconds_text, track.starts.tolist()),
+            map(times.seconds_text, track.stops.tolist()),
+            iter(labels),
+        ]
         if isinstance(track, Series) and len(track.columns) > 1:
             header += map(guarded, track.columns)
             columns += [map(number_text, column.tolist()) for column in track.values.T]
@@ -86,7 +102,9 @@ def _ends(sheet: Sheet, starts: list[float]) -> list[float]:
 def _with_guessed_header(sheet: Sheet) -> Sheet:
     """A start, perhaps an end, and then a title, or a label and a title."""
     second = [row[1] for row in sheet.rows if len(row) > 1 and row[1]]
-    has_ends = bool(second) and all(_is_number(c.replace(",", "")) or clock_seconds(c) is not None for c in second)
+    has_ends = bool(second) and all(
+        _is_number(c.replace(",", "")) or times.clock_seconds(c) is not None for c in second
+    )
     names = ["start", "end"] if has_ends else ["start"]
     names += ["title"] if len(sheet.header) == len(names) + 1 else ["label", "title"]
     return replace(sheet, header=(*names, *sheet.header[len(names) :])[: len(sheet.header)])

@@ -7,10 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from cuefuse import Reader, Segment, Segments, Text, Track, Writer
-from cuefuse.exchange.headings import from_headings, heading, one_line
-from cuefuse.exchange.times import milliseconds, timestamp
-from cuefuse.plugin.formats import Content
+from cuefuse import Content, Reader, Segment, Segments, Text, Track, Writer, headings, times
 from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
 
 CHAPTERS_HEADER = "WEBVTT - chapters"
@@ -38,7 +35,7 @@ class SrtReader(Reader):
         for cue, line in zip(parse_cues(text), timing_lines(text), strict=True):
             label = _LABELLED.fullmatch(cue.identifier)
             segments.append(Segment(*cue[:2], html.unescape(label[1]) if label else "", plain(cue.payload), line=line))
-        return Segments(from_headings(segments))
+        return Segments(headings.from_headings(segments))
 
     def transcript(self, text: str) -> Text:
         # SubRip borrows the hard space and the line break of SubStation Alpha.
@@ -64,7 +61,7 @@ class VttWriter(Writer):
 
     def segments(self, segments: Segments) -> str:
         cues = (
-            f"{number} ({_escaped(one_line(s.label))})\n{_timing(s.start, s.end)}\n{_escaped(heading(s))}\n"
+            f"{number} ({_escaped(headings.one_line(s.label))})\n{_timing(s.start, s.end)}\n{_escaped(headings.heading(s))}\n"
             for number, s in enumerate(segments, 1)
         )
         return "\n".join([f"{CHAPTERS_HEADER}\n", *cues])
@@ -75,10 +72,10 @@ class VttWriter(Writer):
         cues = []
         for rows in _readable_cues(track):
             start, _, text, speaker = rows[0]
-            payload = (f"<v {_escaped(one_line(speaker))}>" if speaker else "") + _escaped(text)
+            payload = (f"<v {_escaped(headings.one_line(speaker))}>" if speaker else "") + _escaped(text)
             for (_, ended, before, _), (begins, _, word, _) in pairwise(rows):
-                pause = f"<{timestamp(ended)}>" if milliseconds(ended) < milliseconds(begins) else ""
-                payload += f"{pause}{_space(before, word)}<{timestamp(begins)}>{_escaped(word)}"
+                pause = f"<{times.timestamp(ended)}>" if times.milliseconds(ended) < times.milliseconds(begins) else ""
+                payload += f"{pause}{_space(before, word)}<{times.timestamp(begins)}>{_escaped(word)}"
             cues.append(f"{_timing(start, rows[-1][1])}\n{payload}\n")
         return "\n".join(["WEBVTT\n", *cues])
 
@@ -90,7 +87,7 @@ class SrtWriter(Writer):
     suffix = ".segments.srt"
 
     def segments(self, segments: Segments) -> str:
-        return _subrip([(segment.start, segment.end, heading(segment)) for segment in segments])
+        return _subrip([(segment.start, segment.end, headings.heading(segment)) for segment in segments])
 
     def track(self, track: Track) -> str:
         if not isinstance(track, Text):
@@ -113,7 +110,7 @@ def _subrip(cues: list[tuple[float, float, str]]) -> str:
 
 
 def _timing(start: float, end: float, *, decimal_mark: str = ".") -> str:
-    return f"{timestamp(start, decimal_mark=decimal_mark)} --> {timestamp(end, decimal_mark=decimal_mark)}"
+    return f"{times.timestamp(start, decimal_mark=decimal_mark)} --> {times.timestamp(end, decimal_mark=decimal_mark)}"
 
 
 def _escaped(text: str) -> str:

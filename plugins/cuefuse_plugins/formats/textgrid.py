@@ -3,9 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from cuefuse import Reader, Segment, Segments, Writer
-from cuefuse.exchange.headings import heading
-from cuefuse.files import LineError
+from cuefuse import LineError, Reader, Segment, Segments, Writer, headings
 from cuefuse_plugins.formats.tiers import segments_of, tier_names, without_overlaps
 
 _TOKEN = re.compile(r'"((?:[^"]|"")*+)"|![^\n]*|(?<![^\s=])(-?\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?)(?!\S)')
@@ -49,7 +47,7 @@ class TextGridWriter(Writer):
         tiers = []
         for number, group in enumerate(groups + (without_overlaps(points) if points else []), 1):
             titles, labels = tier_names(number)
-            tiers += [_tier(titles, group, heading, length), _tier(labels, group, lambda s: s.label, length)]
+            tiers += [_tier(titles, group, headings.heading, length), _tier(labels, group, lambda s: s.label, length)]
         lines = ['File type = "ooTextFile"', 'Object class = "TextGrid"', "", "xmin = 0", f"xmax = {length}"]
         lines += ["tiers? <exists>", f"size = {len(tiers)}", "item []:"]
         for number, tier in enumerate(tiers, 1):

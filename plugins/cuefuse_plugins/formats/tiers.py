@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from cuefuse import Segment, Segments
-from cuefuse.exchange.headings import from_headings, label_named
+from cuefuse import Segment, Segments, headings
 
 TITLE_TIER, LABEL_TIER = "title", "label"
 SEGMENTATION_TIERS = {"chapter", "chapters", "story", "stories", "topic", "topics", "section", "sections", "segments"}
@@ -40,10 +39,12 @@ def segments_of(tiers: Sequence[tuple[str, list[Segment]]]) -> Segments:
     by_name = {name.lower(): tier for name, tier in filled}
     if titled := [name for name in by_name if name.partition(" ")[0] == TITLE_TIER]:
         pairs = ((by_name[name], by_name.get(name.replace(TITLE_TIER, LABEL_TIER, 1), [])) for name in titled)
-        return Segments(from_headings(segment for titles, labels in pairs for segment in _labelled(titles, labels)))
+        return Segments(
+            headings.from_headings(segment for titles, labels in pairs for segment in _labelled(titles, labels))
+        )
     filled = [(name, tier) for name, tier in filled if name.lower() in SEGMENTATION_TIERS][:1] or filled
     if len(filled) == 1:
-        return Segments(from_headings(filled[0][1]))
+        return Segments(headings.from_headings(filled[0][1]))
     return Segments(replace(segment, label=name) for name, tier in filled for segment in tier)
 
 
@@ -59,4 +60,4 @@ def _labelled(titles: list[Segment], labels: list[Segment]) -> Iterable[Segment]
         middle = (segment.start + segment.end) / 2
         index = bisect_right(starts, middle) - 1
         is_labelled = index >= 0 and middle <= labels[index].end
-        yield replace(segment, label=label_named(labels[index].title)) if is_labelled else segment
+        yield replace(segment, label=headings.label_named(labels[index].title)) if is_labelled else segment
