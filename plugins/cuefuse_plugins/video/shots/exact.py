@@ -6,12 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from cuefuse import Extractor, Frames, Gives, Inputs, Needs, Packets, Points, Spans, Track, Want, intervals
-from cuefuse_plugins.video.shots.gradual import are_unlike
+from cuefuse_plugins.video.shots.gradual import mixing
 from cuefuse_plugins.video.shots.scan import CUT, DISSOLVE, Transition, as_spans
 from cuefuse_plugins.video.shots.steps import WIDTH, Thumbnail, difference, thumbnails
 
 _STANDS_OUT = 1.7
-_STEADY = 0.75
 
 
 class CutFrames(Extractor):
@@ -70,10 +69,9 @@ def _settled(rough: Spans, seen: Iterator[Thumbnail]) -> Iterator[Transition]:
         if len(way) < 3:
             yield row._replace(start=row.end)
             continue
-        first, last = way[0].pixels, way[-1].pixels
         changes = np.array([difference(a.pixels, b.pixels) for a, b in itertools.pairwise(way)])
         if changes.max() >= _STANDS_OUT * np.median(np.sort(changes)[:-1]):
             time = way[int(changes.argmax()) + 1].time
             yield row._replace(start=time, end=time)
-        elif difference(first, last) > _STEADY * changes.sum() and are_unlike(first, last):
+        elif mixing(way, most_misfit=0.3) is not None:
             yield row._replace(label=DISSOLVE)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cuefuse import Floats
-from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
-from cuefuse_plugins.video.shots.steps import Step, blocks, difference, is_blank, likeness, spread
+from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD, SHORT_SHOT
+from cuefuse_plugins.video.shots.steps import Step, Thumbnail, blocks, difference, is_blank, likeness, spread
 
 _LENGTHS = (0.2, 0.35, 0.6, 1.0, 1.6, 2.5, 4.0)
 """The seconds over which a change is looked for."""
@@ -15,7 +15,6 @@ _MOST_MISFIT = 0.41
 """How far a picture on the way may lie from a mixture of the two ends, as a share of their difference."""
 _MOST_OVERSHOOT = 0.125
 _LEAST_NEW_COLOUR = 0.3
-_RUN_IN = 0.25
 _REST = 0.1
 _LONGEST_PAUSE = 0.5
 """Changes with more than these seconds between them are never one transition."""
@@ -50,8 +49,19 @@ def find_gradual(steps: Sequence[Step], cuts: Sequence[int], least_change: float
         whole
         for chain in joined
         for whole in _split_at_rests(steps, times, chain)
-        if not ((at_cuts > times[whole.first] - _RUN_IN) & (at_cuts < times[whole.last] + _RUN_IN)).any()
+        if not ((at_cuts > times[whole.first] - SHORT_SHOT) & (at_cuts < times[whole.last] + SHORT_SHOT)).any()
     ]
+
+
+def mixing(way: Sequence[Thumbnail], *, most_misfit: float = _MOST_MISFIT) -> Floats | None:
+    """The last picture's share in each, or None unless all are mixtures of the first and the last."""
+    so_far = np.array([(thumbnail.pixels - way[0].pixels).ravel() for thumbnail in way])
+    whole = so_far[-1]
+    progress = so_far @ whole / (whole @ whole + 1e-6)
+    misfit = np.abs(so_far - progress[:, None] * whole).mean(axis=1).max()
+    overshoot = np.abs(so_far - so_far.clip(np.minimum(whole, 0), np.maximum(whole, 0))).mean(axis=1).max()
+    size = np.abs(whole).mean()
+    return np.asarray(progress) if misfit < most_misfit * size and overshoot < _MOST_OVERSHOOT * size else None
 
 
 def _split_at_rests(steps: Sequence[Step], times: Floats, whole: Gradual) -> list[Gradual]:
@@ -66,7 +76,7 @@ def _split_at_rests(steps: Sequence[Step], times: Floats, whole: Gradual) -> lis
         last = int(np.searchsorted(times, times[first] + _REST))
         if last < whole.last and pace(first, last) < min(pace(whole.first, first), pace(last, whole.last)) / 2:
             start, view, end = (steps[number].pixels for number in (whole.first, first, whole.last))
-            if not is_blank(view) and are_unlike(start, view) and are_unlike(view, end):
+            if not is_blank(view) and _are_unlike(start, view) and _are_unlike(view, end):
                 rests.append((pace(first, last), first, last))
     if not rests:
         return [whole]
@@ -96,23 +106,15 @@ def _windows(steps: Sequence[Step], times: Floats, cuts: Sequence[int], least_ch
 
 def _as_mixture(steps: Sequence[Step], window: Gradual) -> Gradual | None:
     """The window less its idle ends, if it leads to another picture through mixtures of the two."""
-    start, end = steps[window.first].pixels, steps[window.last].pixels
-    if not are_unlike(start, end):
-        return None
-    whole = (end - start).ravel()
-    so_far = np.array([(step.pixels - start).ravel() for step in steps[window.first : window.last + 1]])
-    progress = so_far @ whole / (whole @ whole)
-    misfit = np.abs(so_far - progress[:, None] * whole).mean(axis=1).max()
-    overshoot = np.abs(so_far - so_far.clip(np.minimum(whole, 0), np.maximum(whole, 0))).mean(axis=1).max()
-    size = np.abs(whole).mean()
-    if misfit > _MOST_MISFIT * size or overshoot > _MOST_OVERSHOOT * size:
+    way = steps[window.first : window.last + 1]
+    if not _are_unlike(way[0].pixels, way[-1].pixels) or (progress := mixing(way)) is None:
         return None
     last = int(np.argmax(progress > 0.95))
     first = int(np.flatnonzero(progress[:last] < 0.05)[-1])
     return Gradual(window.first + first, window.first + last, window.strength)
 
 
-def are_unlike(first: Floats, second: Floats) -> bool:
+def _are_unlike(first: Floats, second: Floats) -> bool:
     return (
         _new_colour(first, second) >= _LEAST_NEW_COLOUR
         and likeness(first, second) <= 0.6
