@@ -14,7 +14,7 @@ from cuefuse.evaluation.boundaries import boundary_counts, candidate_counts, mat
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import average_precision, curves, precision_at
 from cuefuse.evaluation.sample_size import few_samples_warnings
-from cuefuse.evaluation.scoring import Outcome, score_segments
+from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.evaluation.windows import window_errors
 
@@ -139,7 +139,7 @@ def test_a_report_pools_counts_and_shows_itself():
     truth = cut_at([0, 30, 60, 90], ["story", "<b>", "story"])
     candidates = np.array([10.0, 29, 32, 45])
     scores = Scores(candidates, candidates, np.array([[-3.0], [2], [-4], [-1]]))
-    report = score_segments([Outcome(truth, cut_at([0, 29, 90]), scores), Outcome(truth, truth)])
+    report = score_segments([Scored(truth, cut_at([0, 29, 90]), scores), Scored(truth, truth)])
     assert report["boundaries"] == Counts(3, 1, 0)
     figures = report.to_dict()
     assert (figures["f1"], figures["measures"]["<b> seconds"]["recall"]) == (0.857, 0.5)
@@ -147,7 +147,7 @@ def test_a_report_pools_counts_and_shows_itself():
     assert report.to_frame().set_index("measure").loc["stories", "misses"] == 1
     assert "0.857" in repr(report) and "&lt;b&gt; spans" in report._repr_html_()
     with pytest.raises(CuefuseError, match="nothing to score"):
-        score_segments([Outcome(cut_at([0, 9], ["unknown"]), truth)])
+        score_segments([Scored(cut_at([0, 9], ["unknown"]), truth)])
 
 
 def test_warns_under_ten_samples_a_class_for_each_dimension():

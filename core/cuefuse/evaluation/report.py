@@ -55,6 +55,9 @@ class Report(Tabulated):
 
         return bootstrap_interval(np.stack([np.array(self.parts[measure]) for measure in self.main], axis=1), mean_f1)
 
+    def summary(self) -> dict[str, Any]:
+        return {"precision": self.precision, "recall": self.recall, "f1": self.f1, "interval": self.interval}
+
     def all_figures(self) -> dict[str, float]:
         """`figures`, and those of the curves."""
         ranked = {name: getattr(self.curves, name) for name in ("average_precision", "roc_area") if self.curves}
@@ -62,10 +65,15 @@ class Report(Tabulated):
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON values, to three places."""
-        summary = {"precision": self.precision, "recall": self.recall, "f1": self.f1, "interval": self.interval}
         measures = {measure: self._measure(measure) for measure in self.parts}
-        whole = {**self.scope, **summary, "measures": measures, **self.all_figures(), "warnings": list(self.warnings)}
-        return {name: rounded(value) for name, value in whole.items()}
+        whole = {
+            **self.scope,
+            **self.summary(),
+            "measures": measures,
+            **self.all_figures(),
+            "warnings": list(self.warnings),
+        }
+        return {name: _rounded(value) for name, value in whole.items()}
 
     def heading(self) -> str:
         return ", ".join(
@@ -94,9 +102,9 @@ class Report(Tabulated):
         )
 
 
-def rounded(value: Any) -> Any:
+def _rounded(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: rounded(item) for name, item in value.items()}
+        return {name: _rounded(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(rounded, value))
+        return list(map(_rounded, value))
     return round(value, 3) if isinstance(value, float) else value

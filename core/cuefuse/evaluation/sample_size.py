@@ -2,17 +2,22 @@
 
 from collections.abc import Mapping
 
+from cuefuse.fusion.base import Fusion
+from cuefuse.fusion.late import Late
+
 SAMPLES_A_DIMENSION = 10
 
 
-def few_samples_warnings(samples: Mapping[str, int], dimensions: int) -> list[str]:
-    """A warning if the rarest class has under ten samples for each dimension, given the samples of each class."""
-    if not samples:
-        return []
-    rarest = min(samples, key=samples.__getitem__)
-    if samples[rarest] >= SAMPLES_A_DIMENSION * dimensions:
+def few_samples_warnings(samples: Mapping[str, int], fusion: Fusion) -> list[str]:
+    """A warning if the rarest class has under ten samples for each column that one classifier reads."""
+    rarest, dimensions = min(samples, key=samples.__getitem__, default=None), _widest(fusion)
+    if rarest is None or samples[rarest] >= SAMPLES_A_DIMENSION * dimensions:
         return []
     return [
         f"The class {rarest!r} has {samples[rarest]:,} samples for {dimensions:,} dimensions, under "
-        f"{SAMPLES_A_DIMENSION} for each. Expect overfitting: label more, or read fewer columns."
+        f"{SAMPLES_A_DIMENSION} for each, so it may be overfitted. Label more, or read fewer columns."
     ]
+
+
+def _widest(fusion: Fusion) -> int:
+    return max(map(_widest, fusion.branches.values())) if isinstance(fusion, Late) else len(fusion.columns)

@@ -22,7 +22,7 @@ FEWEST_GROUPS = 5
 """With fewer groups than this, intervals are drawn from recordings instead."""
 
 
-class Outcome(NamedTuple):
+class Scored(NamedTuple):
     """One recording's true and found segments, and the scores of its candidates if there were any."""
 
     truth: Segments
@@ -32,12 +32,12 @@ class Outcome(NamedTuple):
 
 
 def score_segments(
-    outcomes: Sequence[Outcome], *, tolerance: float = 5.0, matching: Matching = "one-to-one", detection: bool = False
+    recordings: Sequence[Scored], *, tolerance: float = 5.0, matching: Matching = "one-to-one", detection: bool = False
 ) -> Report:
     """Counts are pooled over the recordings. A `detection` is judged by its labelled spans, and has no boundaries."""
     if not 0 <= tolerance < np.inf:
         raise CuefuseError(f"The tolerance must be 0 seconds or more, not {tolerance}.")
-    labels = sorted({segment.label for outcome in outcomes for segment in outcome.truth} - {UNKNOWN})
+    labels = sorted({segment.label for recording in recordings for segment in recording.truth} - {UNKNOWN})
     if not labels:
         raise CuefuseError("There is nothing to score: no recording has a segment with a known label.")
     measures: dict[str, Callable[[Segments, Segments], Counts]] = {}
@@ -47,37 +47,39 @@ def score_segments(
     for label in labels if detection or len(labels) > 1 or COMMERCIAL in labels else ():
         measures[f"{label} spans"] = partial(span_counts, label=label)
         measures[f"{label} seconds"] = partial(second_counts, label=label)
-    units = _units(outcomes)
+    units = _units(recordings)
     parts = {
-        name: [Counts.pooled(measure(outcome.truth, outcome.found) for outcome in unit) for unit in units]
+        name: [Counts.pooled(measure(recording.truth, recording.found) for recording in unit) for unit in units]
         for name, measure in measures.items()
     }
     if detection:
         main = [f"{label} spans" for label in labels]
-        return Report({"recordings": len(outcomes)}, parts, main, curves=_curves(outcomes, _span_flags))
-    scope = {"recordings": len(outcomes), "tolerance": float(tolerance), "matching": matching}
-    ranked = _curves(outcomes, partial(_boundary_flags, tolerance=tolerance))
-    return Report(scope, parts, ["boundaries"], _segmentation_figures(outcomes, tolerance), ranked)
+        return Report({"recordings": len(recordings)}, parts, main, curves=_curves(recordings, _span_flags))
+    scope = {"recordings": len(recordings), "tolerance": float(tolerance), "matching": matching}
+    ranked = _curves(recordings, partial(_boundary_flags, tolerance=tolerance))
+    return Report(scope, parts, ["boundaries"], _segmentation_figures(recordings, tolerance), ranked)
 
 
-def _units(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
-    groups: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        groups.setdefault(outcome.group, []).append(outcome)
-    return list(groups.values()) if len(groups) >= FEWEST_GROUPS else [[outcome] for outcome in outcomes]
+def _units(recordings: Sequence[Scored]) -> list[list[Scored]]:
+    groups: dict[str, list[Scored]] = {}
+    for recording in recordings:
+        groups.setdefault(recording.group, []).append(recording)
+    return list(groups.values()) if len(groups) >= FEWEST_GROUPS else [[recording] for recording in recordings]
 
 
-def _segmentation_figures(outcomes: Sequence[Outcome], tolerance: float) -> dict[str, float]:
-    errors = np.array([window_errors(outcome.truth, outcome.found) for outcome in outcomes])
+def _segmentation_figures(recordings: Sequence[Scored], tolerance: float) -> dict[str, float]:
+    errors = np.array([window_errors(recording.truth, recording.found) for recording in recordings])
     errors = errors[~np.isnan(errors[:, 0])]
     figures = dict(zip(("pk", "window_diff"), errors.mean(axis=0).tolist(), strict=True)) if len(errors) else {}
-    offered = [candidate_counts(o.truth, o.scores.starts, tolerance=tolerance) for o in outcomes if o.scores]
+    offered = [candidate_counts(r.truth, r.scores.starts, tolerance=tolerance) for r in recordings if r.scores]
     return figures | ({"candidate_recall": Counts.pooled(offered).recall} if offered else {})
 
 
-def _curves(outcomes: Sequence[Outcome], flags: Callable[[Segments, Scores], tuple[Array, Floats]]) -> Curves | None:
+def _curves(recordings: Sequence[Scored], flags: Callable[[Segments, Scores], tuple[Array, Floats]]) -> Curves | None:
     judged = [
-        flags(outcome.truth, outcome.scores) for outcome in outcomes if outcome.scores and len(outcome.scores.starts)
+        flags(recording.truth, recording.scores)
+        for recording in recordings
+        if recording.scores and len(recording.scores.starts)
     ]
     if not judged:
         return None

@@ -1,10 +1,11 @@
 """Results that print as a table, show themselves in a notebook and convert to a data frame."""
 
 import html
-import io
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+from cuefuse.terminal import printable, table_lines
 
 if TYPE_CHECKING:
     import pandas
@@ -35,21 +36,9 @@ class Tabulated(ABC):
         return columns, [[cell_text(row.get(column)) for column in columns] for row in rows]
 
     def __repr__(self) -> str:
-        from rich.console import Console
-        from rich.table import Table
-
         header, rows = self.cells()
-        table = Table(*header, box=None, pad_edge=False)
-        for row in rows:
-            table.add_row(*row)
-        text = io.StringIO()
-        Console(file=text, width=10_000, markup=False, emoji=False, color_system=None, force_jupyter=False).print(table)
-        parts = [
-            self.heading(),
-            "\n".join(line.rstrip() for line in text.getvalue().splitlines()),
-            "\n".join(self.notes()),
-        ]
-        return "\n\n".join(part for part in parts if part.strip())
+        parts = [[printable(self.heading())], table_lines(header, rows), map(printable, self.notes())]
+        return "\n\n".join(filter(None, map("\n".join, parts)))
 
     def _repr_html_(self) -> str:
         def tagged(tag: str, texts: Sequence[str]) -> str:

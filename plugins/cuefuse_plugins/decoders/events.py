@@ -25,6 +25,7 @@ class Events(Decoder):
 
     name = "events"
     detects = True
+    default = True
 
     threshold: float | None = Field(
         None, ge=-20, le=20, description="The log-odds above which a candidate supports an event. By default learned."
@@ -56,6 +57,12 @@ class Events(Decoder):
             events += [replace(event, end=min(event.end, tracks.duration)) for event in found]
         events = [event for event in events if event.duration > 0 and event.duration >= (controls.shortest or 0)]
         return Segments(sorted(events, key=lambda event: -(event.confidence or 0))[: controls.count])
+
+    def describe(self, state: State) -> list[str]:
+        return [
+            f"{label}: an event must gather {cost:g} log-odds above a threshold of {threshold:g}"
+            for label, (threshold, cost) in state.items()
+        ]
 
     def _settings(self) -> Floats:
         """Rows of (threshold, cost)."""

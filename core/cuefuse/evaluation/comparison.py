@@ -1,0 +1,138 @@
+"""Scores several pipelines on the same folds."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cuefuse import progress
+from cuefuse.batch.workers import BatchError, Workers
+from cuefuse.errors import CuefuseError, PluginError
+from cuefuse.evaluation.evaluating import material_for
+from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.report import Report
+from cuefuse.evaluation.splits import Fold
+from cuefuse.evaluation.tabulated import Tabulated
+from cuefuse.evaluation.variants import baseline_presets, fusion_variants
+from cuefuse.files import write_text
+from cuefuse.pipeline.pipeline import Data, Pipeline
+from cuefuse.pipeline.segmenter import as_pipeline
+from cuefuse.registry.registry import Registry
+
+SHARES = (1 / 8, 1 / 4, 1 / 2)
+"""Of the training data, for the learning curves."""
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Tabulated):
+    """A report for each pipeline, by name.
+
+    `learning` gives F1 by the number of training items, which `unit` names. `skipped` says why a variant has no report.
+    """
+
+    unit: str
+    folds: int
+    reports: dict[str, Report] = field(default_factory=dict)
+    learning: dict[str, dict[int, float]] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    def heading(self) -> str:
+        return f"{next(iter(self.reports.values())).heading()}, folds: {self.folds}"
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The best first."""
+        return [
+            {"pipeline": name, **report.summary()}
+            | ({"story_f1": report["stories"].f1} if "stories" in report.parts else {})
+            | report.all_figures()
+            for name, report in sorted(self.reports.items(), key=lambda item: -item[1].f1)
+        ]
+
+    def notes(self) -> list[str]:
+        warnings = [f"{name}: {text}" for name in self.learning for text in self.reports[name].warnings]
+        return warnings + [f"{name} was left out: {cause}" for name, cause in self.skipped.items()]
+
+    def to_html(self) -> str:
+        """One page that needs no other file, with the table and the precision-recall, ROC and learning curves."""
+        from cuefuse.evaluation.page import comparison_page
+
+        return comparison_page(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_text(Path(path), self.to_html())
+
+
+def compare(
+    data: Data,
+    *,
+    pipelines: Sequence[str | os.PathLike[str] | Pipeline] | Mapping[str, str | os.PathLike[str] | Pipeline],
+    variants: bool = True,
+    baselines: bool = True,
+    learning_curves: bool = True,
+    folds: int | None = None,
+    leave_one_out: bool = False,
+    holdout: float | None = None,
+    tolerance: float | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
+    registry: Registry | None = None,
+    workers: Workers | None = None,
+) -> Comparison:
+    """Cross-validate the `pipelines`, a list or a mapping by name, splitting as `evaluate` does.
+
+    `variants` adds the first one with each modality alone, and fused the other way, early or late. `baselines` adds
+    the baseline presets, where the job is to segment.
+    """
+    given = pipelines.values() if isinstance(pipelines, Mapping) else pipelines
+    if not (loaded := [as_pipeline(pipeline, overrides=overrides, registry=registry) for pipeline in given]):
+        raise CuefuseError("Name at least one pipeline to compare (-p).")
+    names = list(pipelines) if isinstance(pipelines, Mapping) else _distinct([pipeline.name for pipeline in loaded])
+    material = material_for(data, loaded, tolerance=tolerance, encoding=encoding, workers=workers)
+    split = material.items.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
+    named = dict(zip(names, map(material.chosen, loaded), strict=True))
+    first, others = named[names[0]], {}
+    if variants:
+        others |= {
+            f"{names[0]}, {name}": own for name, own in fusion_variants(first, material.modalities(first)).items()
+        }
+    if baselines and not (first.spec.table or first.spec.detects):
+        scored_at = {"tolerance": tolerance or first.spec.tolerance}
+        others |= {name: own.changed(scored_at) for name, own in baseline_presets(first.registry).items()}
+
+    comparison, everything = Comparison(material.unit, len(split)), others | named
+    for name in progress.counted(dict.fromkeys([*named, *others]), "pipelines", len(everything)):
+        try:
+            comparison.reports[name] = material.validate(everything[name], split)
+        except CuefuseError as error:
+            # A variant may rest on a modality that this data lacks.
+            if name in named or isinstance(error, PluginError | BatchError):
+                raise
+            comparison.skipped[name] = str(error)
+    for name, pipeline in named.items():
+        curve = _learning_curve(material, pipeline, split) if learning_curves else {}
+        comparison.learning[name] = curve | {_training_size(split): comparison.reports[name].f1}
+    return comparison
+
+
+def _learning_curve(material: Material, pipeline: Pipeline, folds: Sequence[Fold]) -> dict[int, float]:
+    sized = {_training_size(thinned): thinned for thinned in (material.thinned(folds, share) for share in SHARES)}
+    curve = {}
+    for size in sorted(sized.keys() - {_training_size(folds)}):
+        try:
+            curve[size] = material.validate(pipeline, sized[size]).f1
+        except PluginError:
+            raise
+        except CuefuseError:  # so few may hold nothing to learn from
+            curve[size] = np.nan
+    return curve
+
+
+def _training_size(folds: Sequence[Fold]) -> int:
+    return round(sum(len(fold.train) for fold in folds) / len(folds))
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    return [f"{name} ({place + 1})" if names.count(name) > 1 else name for place, name in enumerate(names)]

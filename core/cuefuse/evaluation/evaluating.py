@@ -1,0 +1,86 @@
+"""Scores a model, or cross-validates a pipeline, on labelled recordings or a table."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cuefuse.batch.workers import Workers
+from cuefuse.errors import CuefuseError
+from cuefuse.evaluation.boundaries import Matching
+from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.recordings import Recordings
+from cuefuse.evaluation.report import Report
+from cuefuse.pipeline.model import Model
+from cuefuse.pipeline.pipeline import Data, Pipeline
+from cuefuse.pipeline.segmenter import Segmenter, as_pipeline
+from cuefuse.recordings.dataset import Dataset
+from cuefuse.recordings.recording import Recording
+from cuefuse.registry.registry import Registry
+from cuefuse.tables.validation import Rows, score_table
+
+
+def evaluate(
+    data: Data,
+    *,
+    model: str | os.PathLike[str] | Model | None = None,
+    pipeline: str | os.PathLike[str] | Pipeline | None = None,
+    folds: int | None = None,
+    leave_one_out: bool = False,
+    holdout: float | None = None,
+    tolerance: float | None = None,
+    matching: Matching = "one-to-one",
+    overrides: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
+    registry: Registry | None = None,
+    workers: Workers | None = None,
+) -> Report:
+    """Score a `model`, which may be a preset's name, as it is; or fit a `pipeline` on some groups and score the rest.
+
+    A pipeline gets five `folds`, unless `leave_one_out` gives each group its own or `holdout` names one share to
+    score. `tolerance` is in seconds, and is the pipeline's by default.
+    """
+    if (model is None) == (pipeline is None):
+        raise CuefuseError("Give either a model to score (-m), or a pipeline to cross-validate (-p).")
+    if pipeline is not None:
+        loaded = as_pipeline(pipeline, overrides=overrides, registry=registry)
+        material = material_for(
+            data, [loaded], tolerance=tolerance, matching=matching, encoding=encoding, workers=workers
+        )
+        split = material.items.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
+        report = material.validate(material.chosen(loaded), split)
+        return replace(report, scope={**report.scope, "folds": len(split)})
+    if folds or leave_one_out or holdout:
+        raise CuefuseError("A model is scored on all the data. To fit and score on parts of it, give a pipeline (-p).")
+    if str(model) in (registry or Registry.installed()).presets and not Path(str(model)).is_file():
+        segmenter = Segmenter(pipeline=str(model), overrides=overrides, registry=registry)
+    else:
+        segmenter = Segmenter(model=model, overrides=overrides, registry=registry)
+    loaded = segmenter.pipeline
+    if loaded.spec.table:
+        return score_table(segmenter.model or loaded.model, _inputs(data), encoding=encoding)
+    recordings = Dataset(*_inputs(data), encoding=encoding, registry=loaded.registry)
+    return Recordings(recordings, loaded, tolerance=tolerance, matching=matching, workers=workers).score(segmenter)
+
+
+def material_for(
+    data: Data,
+    pipelines: Sequence[Pipeline],
+    *,
+    tolerance: float | None,
+    matching: Matching = "one-to-one",
+    encoding: str | None,
+    workers: Workers | None,
+) -> Material:
+    """The data, as these pipelines read it."""
+    if len({(bool(pipeline.spec.table), pipeline.spec.detects) for pipeline in pipelines}) > 1:
+        raise CuefuseError("These pipelines do different jobs. Compare tables, segmentations or detectors, not a mix.")
+    if sources := [pipeline.spec.table for pipeline in pipelines if pipeline.spec.table]:
+        return Rows(_inputs(data), sources, encoding=encoding)
+    recordings = Dataset(*_inputs(data), encoding=encoding, registry=pipelines[0].registry)
+    return Recordings(recordings, pipelines[0], tolerance=tolerance, matching=matching, workers=workers)
+
+
+def _inputs(data: Data) -> list[Any]:
+    return [data] if isinstance(data, str | os.PathLike | Recording) else list(data)

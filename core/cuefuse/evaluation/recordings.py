@@ -1,0 +1,88 @@
+"""Labelled recordings, to score a model on or to try pipelines on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cuefuse import progress
+from cuefuse.batch.workers import Workers
+from cuefuse.evaluation.boundaries import Matching
+from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.report import Report
+from cuefuse.evaluation.sample_size import few_samples_warnings
+from cuefuse.evaluation.scoring import Scored, score_segments
+from cuefuse.evaluation.splits import Fold, Items
+from cuefuse.extraction.cache import Cache
+from cuefuse.pipeline.examples import examples_of, labelled
+from cuefuse.pipeline.pipeline import Pipeline
+from cuefuse.pipeline.segmenter import Segmenter
+from cuefuse.pipeline.training import fit_examples
+from cuefuse.recordings.recording import Recording
+from cuefuse.timeline.scores import Example, Scores
+from cuefuse.timeline.segments import Segments
+
+
+class Recordings(Material):
+    """`first` says whether labels may overlap, and gives the tolerance if none is given."""
+
+    unit = "recordings"
+    fewest = 8
+
+    def __init__(
+        self,
+        recordings: Sequence[Recording],
+        first: Pipeline,
+        *,
+        tolerance: float | None,
+        matching: Matching,
+        workers: Workers | None,
+    ) -> None:
+        self._labels, self._workers = labelled(first, recordings), workers or Workers()
+        self._tolerance = self.chosen(first).spec.tolerance if tolerance is None else tolerance
+        self._score = partial(
+            score_segments, tolerance=self._tolerance, matching=matching, detection=first.spec.detects
+        )
+        self._extracted: tuple[object, list[Example]] = None, []
+        groups = np.unique([recording.group for recording in self._labels], return_inverse=True)[1]
+        clip_labels = np.unique([recording.clip_label or "" for recording in self._labels], return_inverse=True)[1]
+        self.items = Items(groups, clip_labels)
+
+    def score(self, segmenter: Segmenter) -> Report:
+        """The figures of a model that is fitted already."""
+        registry = segmenter.pipeline.registry
+        answers = self._workers.gather(partial(_answer, segmenter), list(self._labels), registry=registry)
+        pairs = zip(self._labels.items(), answers, strict=True)
+        return self._score([Scored(truth, *answer, recording.group) for (recording, truth), answer in pairs])
+
+    def validate(self, pipeline: Pipeline, folds: Sequence[Fold]) -> Report:
+        pipeline = pipeline.changed({"titlers": []})
+        examples, scored = self._examples(pipeline), []
+        for train, test in progress.counted(folds, "folds", len(folds)):
+            model = fit_examples(pipeline, [examples[index] for index in train])
+            for example in (examples[index] for index in test):
+                analysis = model.analyse(example.tracks)
+                scored.append(Scored(example.labels, analysis.segments, analysis.scores, example.group))
+        warnings = (
+            few_samples_warnings(model.trained_on.get("samples", {}), model.layout.fusion) if model.layout else []
+        )
+        return replace(self._score(scored), warnings=warnings)
+
+    def modalities(self, pipeline: Pipeline) -> dict[str, str]:
+        return {track: pipeline.offer.require(track).modality for track in pipeline.fused_tracks()}
+
+    def chosen(self, pipeline: Pipeline) -> Pipeline:
+        return pipeline.for_data(self._labels, workers=self._workers)
+
+    def _examples(self, pipeline: Pipeline) -> list[Example]:
+        """The last pipeline's are kept, since the next one mostly reads the same tracks."""
+        wanted = pipeline.spec.extractors, pipeline.spec.without, set(pipeline.extracted_tracks())
+        if self._extracted[0] != wanted:
+            self._extracted = wanted, examples_of(pipeline, self._labels, self._workers)
+        return self._extracted[1]
+
+
+def _answer(segmenter: Segmenter, recording: Recording, cache: Cache) -> tuple[Segments, Scores]:
+    analysis = segmenter.model_for(recording, cache).analyse(recording, cache=cache)
+    return analysis.segments, analysis.scores

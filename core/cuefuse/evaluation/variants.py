@@ -1,0 +1,52 @@
+"""What a pipeline is compared with: itself with other fusions, and the baselines."""
+
+from collections.abc import Mapping
+
+from cuefuse.pipeline.pipeline import Pipeline
+from cuefuse.pipeline.sections import Branch, Branches, Fusion
+from cuefuse.pipeline.table import MIXED
+from cuefuse.registry.registry import Registry
+from cuefuse.yaml_document import YamlDocument
+
+BASELINE = "Baseline"
+"""A preset is a baseline if its description starts with this word."""
+
+
+def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[str, Pipeline]:
+    """Each modality alone, and the way of fusing that the pipeline does not use. `modalities` is by track.
+
+    All keep the pipeline's candidates and decoder, and take the classifier of its branch with the most tracks.
+    """
+    fusion = pipeline.spec.fusion
+    leaves = list(fusion.leaves()) if fusion else []
+    tracks = list(modalities) if pipeline.spec.table else list(dict.fromkeys(t for leaf in leaves for t in leaf.tracks))
+    columns = {column: {modalities[t] for t in column.tracks()} for leaf in leaves for column in leaf.columns}
+    column_modalities = {column: names.pop() if len(names) == 1 else MIXED for column, names in columns.items()}
+    names = list(dict.fromkeys([*(modalities[track] for track in tracks), *column_modalities.values()]))
+    if not fusion or len(names) < 2:
+        return {}
+    template = max(leaves, key=lambda leaf: len(leaf.tracks))
+    if not (template.tracks or pipeline.spec.table):  # its weights may be given, one for each of its columns
+        template = Branch.model_validate({}, context={"registry": pipeline.registry})
+
+    def branch(*chosen: str) -> Branch:
+        own_tracks = tuple(track for track in tracks if modalities[track] in chosen)
+        own_columns = tuple(column for column, name in column_modalities.items() if name in chosen)
+        return template.model_copy(update={"tracks": own_tracks, "columns": own_columns, "candidates": None})
+
+    variants = {f"{name} alone": Fusion(early=branch(name)) for name in names}
+    if fusion.late:
+        variants["early"] = Fusion(early=branch(*names))
+    else:
+        branches = {"branches": {name: branch(name) for name in names}}
+        variants["late"] = Fusion(late=Branches.model_validate(branches, context={"registry": pipeline.registry}))
+    return {name: pipeline.changed({"fusion": variant}) for name, variant in variants.items()}
+
+
+def baseline_presets(registry: Registry) -> dict[str, Pipeline]:
+    descriptions = {
+        name: YamlDocument.read(path).data.get("description", "") for name, path in registry.presets.items()
+    }
+    return {
+        name: Pipeline.load(name, registry=registry) for name, said in descriptions.items() if said.startswith(BASELINE)
+    }

@@ -1,0 +1,1 @@
+"""Says what a model has learned, and why it answered as it did."""

@@ -1,0 +1,120 @@
+"""What a pipeline learns from a feature table, and how it judges rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from cuefuse.arrays import Array, Floats, State
+from cuefuse.errors import CuefuseError, suggestion
+from cuefuse.fusion.base import MOST_CLASSES, Fusion
+from cuefuse.pipeline.model import Model
+from cuefuse.pipeline.sections import Branch
+from cuefuse.pipeline.spec import Spec
+from cuefuse.plugin.guard import blaming
+from cuefuse.tables.features import Feature
+from cuefuse.tables.sequence import context_names, count_transitions, smoothed
+from cuefuse.tables.sheets import Paths
+from cuefuse.tables.source import TableSource
+from cuefuse.tables.table import FeatureTable
+
+
+class _Stored(BaseModel, defer_build=True):
+    features: list[tuple[str, str, str]] = Field(min_length=1)
+    classes: list[str] = Field(min_length=2, max_length=MOST_CLASSES)
+    fusion: State
+    transitions: Any = None
+
+
+@dataclass(frozen=True, eq=False)
+class FittedTable:
+    """A table pipeline's settings, and the state that its model file holds."""
+
+    spec: Spec
+    state: State
+
+    @classmethod
+    def fit(cls, spec: Spec, table: FeatureTable) -> "FittedTable":
+        table = table.take(table.labelled())
+        classes = table.classes()
+        if not 2 <= len(classes) <= MOST_CLASSES:
+            raise CuefuseError(f"{table.files[0]}: training takes 2 to {MOST_CLASSES} classes, not {len(classes):,}.")
+        y = class_numbers(table.labels, classes)
+        fitted = cls(spec, {"features": [list(feature) for feature in table.features], "classes": classes})
+        with blaming("fusion"):
+            fitted.state["fusion"] = fitted.fusion.fit(table.X, y, table.groups)
+        if fitted.source.smoothing:
+            fitted.state["transitions"] = count_transitions(y, table.opens, len(classes))
+        return fitted
+
+    @classmethod
+    def of(cls, model: Model) -> "FittedTable":
+        if not model.pipeline.spec.table:
+            raise CuefuseError(f"{model.name}: reads recordings, not tables. Use it with `cuefuse segment`.")
+        try:
+            stored = _Stored.model_validate(model.state.get("table"))
+        except ValidationError as error:
+            raise CuefuseError(f"{model.name}: what it learned from its table is missing or damaged.") from error
+        return cls(model.pipeline.spec, dict(stored))
+
+    @property
+    def source(self) -> TableSource:
+        assert self.spec.table is not None
+        return self.spec.table
+
+    @property
+    def classes(self) -> list[str]:
+        return list(self.state["classes"])
+
+    @cached_property
+    def features(self) -> list[Feature]:
+        return [Feature(*feature) for feature in self.state["features"]]
+
+    @property
+    def columns(self) -> list[str]:
+        """What each column of a table's X measures."""
+        names = [f"{feature.file} {feature.name}".strip() for feature in self.features]
+        return context_names(names, self.source.windows)
+
+    @property
+    def modalities(self) -> list[str]:
+        """The modality of each column of a table's X."""
+        return [feature.modality for feature in self.features] * (1 + 2 * len(self.source.windows))
+
+    @cached_property
+    def fusion(self) -> Fusion:
+        assert self.spec.fusion is not None
+        return self.spec.fusion.build(self._select)
+
+    def _select(self, branch: Branch) -> tuple[list[int], list[str]]:
+        modalities = self.modalities
+        if branch.columns or branch.candidates:
+            raise CuefuseError(
+                "A branch of a table pipeline takes `tracks`, its modalities, and no columns or candidates."
+            )
+        if unknown := [name for name in branch.tracks if name not in modalities]:
+            raise CuefuseError(f"The table has no modality {unknown[0]!r}. {suggestion(unknown[0], modalities)}")
+        columns = [column for column, name in enumerate(modalities) if name in (branch.tracks or [name])]
+        return columns, [modalities[column] for column in columns]
+
+    def read(self, paths: Paths, *, encoding: str | None = None) -> FeatureTable:
+        """The columns that were trained on, from other files."""
+        return FeatureTable.read(self.source, paths, features=self.features, encoding=encoding)
+
+    def probabilities(self, table: FeatureTable) -> Floats:
+        """Shape (rows, classes). A row with no evidence at all has NaN, unless smoothing gives it its neighbours'."""
+        with blaming("fusion"):
+            logs = self.fusion.log_probabilities(self.state["fusion"], table.X)
+            alone = np.exp(logs).reshape(len(table), len(self.classes))
+            if not (smoothing := self.source.smoothing):
+                return alone
+            return smoothed(alone, table.opens, self.state["transitions"], rows_per_observation=smoothing)
+
+
+def class_numbers(labels: Array, classes: Sequence[str]) -> Array:
+    """Each label's place among the classes."""
+    numbers = {name: number for number, name in enumerate(classes)}
+    return np.array([numbers[label] for label in labels], dtype=int)
