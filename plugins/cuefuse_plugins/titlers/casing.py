@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from cuefuse_plugins.titlers.lexicon import english, stop_words
 
 _SMALL_WORDS = re.compile(r"an?|the|and|or|but|of|in|on|at|to|for|by|with|from|as|vs")
-_INITIALS = re.compile(r"(?:[a-z]\.)+[a-z]?|[b-df-hj-np-tv-xz]{2,}|[a-z]{1,2}-?\d+|[a-z]+&[a-z]+")
-_ABBREVIATED = re.compile(r"mrs?|dr|st|jr")
+_INITIALS = re.compile(
+    r"(?!(?:mrs?|dr|st|jr)$)(?:(?:[a-z]\.)+[a-z]?|[b-df-hj-np-tv-xz]{2,}|[a-z]{1,2}-?\d+|[a-z]+&[a-z]+)"
+)
+_UNPRONOUNCEABLE = re.compile(r"(?![^aeiou][aeiouy][^aeiou]|[aeiou][^aeiou][aeiouy])[a-z]{2,3}")
 _WORD = re.compile(r"[^\s,:;!?]+")
 
 
@@ -17,8 +20,8 @@ def _headline_word(word: str, language: str) -> str:
     if _SMALL_WORDS.fullmatch(word) if is_english else word in stop_words(language):
         return word
     stem = word.removesuffix("'s")
-    unheard_of = is_english and len(stem) <= 3 and stem not in english()
-    if (unheard_of or _INITIALS.fullmatch(stem)) and not _ABBREVIATED.match(stem):
+    unlisted = is_english and stem not in english()
+    if _INITIALS.fullmatch(stem) or (unlisted and (stem.upper() in english() or _UNPRONOUNCEABLE.fullmatch(stem))):
         return stem.upper() + word[len(stem) :]
     return "-".join(part.capitalize() for part in word.split("-"))
 
@@ -30,7 +33,7 @@ class Spelling:
         words = [word for passage in passages for word in passage]
         self.language = language
         # The first word of a sentence says nothing of its own case.
-        inner = Counter(word for before, word in zip(words, words[1:], strict=False) if before not in ".?!")
+        inner = Counter(word for before, word in pairwise(words) if before not in ".?!")
         self.shouted = sum(map(str.isupper, words)) > sum(map(str.islower, words))
         self._usual = {word.lower(): word for word in words if word.isupper()}
         self._usual |= {word.lower(): word for word, _ in reversed(inner.most_common())}

@@ -1,4 +1,4 @@
-"""The noun phrases that set one passage apart from the rest of its recording."""
+"""The noun phrases that a passage is about: rare in speech at large, and said early and often here."""
 
 import math
 from collections import Counter
@@ -15,19 +15,20 @@ Phrase = tuple[str, ...]
 
 COMMON, LONGEST, LINKS = 2.0, 4, ("of", "de")
 """Words less rare than COMMON are in no phrase, though one of the LINKS may join two that are."""
-WEIGHTS = np.array([1.1, -1.386, 0.967, 1.185, -0.092, 1.068, 0.396])
-BIAS = -2.034
+
+
+WEIGHTS = np.array([1.176, -1.448, 0.533, -0.031, 1.011, 0.499])
+BIAS = -0.105
 """A logistic model of whether a word is in the title, over the columns of `Passage.evidence`. It was fitted on the
 training episodes of two podcasts: python -m benchmarks.titles DATA --fit"""
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A segment's tokens in lower case, the entries of a whole recording's, and the share of segments with each."""
+    """A segment's tokens in lower case, and an entry for each."""
 
     words: Sequence[str]
     entries: dict[str, Entry]
-    spread: dict[str, float]
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -38,11 +39,10 @@ class Passage:
         """A row for each word of `counts`."""
         first = {word: at for at, word in reversed(list(enumerate(self.words)))}
         rows = [
-            (math.log(count), math.log(first[word] + 20), self.spread[word], *self.entries[word])
-            for word, count in self.counts.items()
+            (math.log(count), math.log(first[word] + 20), *self.entries[word]) for word, count in self.counts.items()
         ]
-        count, position, spread, rarity, nominal, closing = np.reshape(rows, (-1, 6)).T
-        return np.column_stack([count, position, spread, rarity, rarity**2, np.sqrt(nominal), closing])
+        count, position, rarity, nominal, closing = np.reshape(rows, (-1, 5)).T
+        return np.column_stack([count, position, rarity, rarity**2, np.sqrt(nominal), closing])
 
     @cached_property
     def chances(self) -> dict[str, float]:
@@ -63,8 +63,11 @@ class Passage:
                 elif words[end] not in LINKS or not nominal[end + 1]:
                     break
 
-    def ranked(self) -> list[tuple[float, Phrase]]:
-        """(merit, phrase), best first. A phrase of several words gains by being said again."""
+    def ranked(self, taken: Counter[Phrase]) -> list[tuple[float, Phrase]]:
+        """(merit, phrase), best first. A phrase of several words gains by being said again.
+
+        `taken` counts the earlier titles that each phrase is in, so that titles tell segments apart.
+        """
         uses: dict[Phrase, list[float]] = {}
         for phrase, wholeness in self._phrases():
             uses.setdefault(phrase, []).append(wholeness)
@@ -72,5 +75,5 @@ class Passage:
         for phrase, wholeness_of_uses in uses.items():
             expected = sum(self.chances.get(word, 0.0) for word in set(phrase)) / (len(phrase) + 4)
             repeated = 1 + 0.4 * math.log(len(wholeness_of_uses)) * (len(phrase) > 1)
-            merits.append((expected * max(wholeness_of_uses) * repeated, phrase))
+            merits.append((expected * max(wholeness_of_uses) * repeated / (1 + 0.5 * taken[phrase]), phrase))
         return sorted(merits, key=lambda merit: -merit[0])

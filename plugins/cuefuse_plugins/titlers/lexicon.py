@@ -10,6 +10,11 @@ _TOKEN = re.compile(rf"{_LETTERS}(?:(?:['.&-]|(?<=\d),){_LETTERS})*[+#]*|\S")
 _UNSAID = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|^[\w. ]{1,25}:\s")
 """Captioners' notes of sounds and speakers."""
 
+_ASIDES = re.compile(
+    r"today|tonight|yesterday|tomorrow|morning|afternoon|evening|reporter|correspondent|welcome|episode"
+)
+"""Words of the programme itself, rather than of its subjects."""
+
 COUNTS_FILE = "english.tsv"
 RAREST = 7.0
 
@@ -25,7 +30,7 @@ class Entry(NamedTuple):
 
 
 FUNCTION_WORD = Entry(0.0, 0.0, 0.0)
-VERB = Entry(RAREST, 0.05, 0.3)
+VERB = Entry(RAREST, 0.02, 0.3)
 NOUN = Entry(RAREST, 0.4, 0.7)
 ADJECTIVE = Entry(RAREST - 2, 0.2, 0.2)
 
@@ -37,7 +42,7 @@ def tokens(sentence: str) -> list[str]:
 
 @cache
 def english() -> dict[str, Entry]:
-    """Common spoken English, as counted by scripts/count_words.py."""
+    """Common spoken English, as counted by scripts/count_words.py. Words are in lower case, and initials in capitals."""
     rows = (line.split("\t") for line in files(__package__).joinpath(COUNTS_FILE).read_text("utf-8").splitlines())
     return {word: Entry(float(rarity), float(nominal), float(closing)) for word, rarity, nominal, closing in rows}
 
@@ -49,15 +54,20 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(language))
 
 
+def guess_english(word: str) -> Entry:
+    if "'" in word.removesuffix("'s"):
+        return FUNCTION_WORD
+    return VERB if word.endswith(("ly", "ed")) and word.islower() else NOUN
+
+
 def look_up(word: str, language: str) -> Entry:
     """The entry of a word as it is written. One that is not listed is judged by its form."""
     lower = word.lower()
-    if not any(map(str.isalpha, word)):
+    if not any(map(str.isalpha, word)) or _ASIDES.fullmatch(lower):
         return FUNCTION_WORD
     if language == "en":
         stem = lower.removesuffix("'s")
-        guess = FUNCTION_WORD if "'" in stem else VERB if stem.endswith(("ly", "ed")) and not word.istitle() else NOUN
-        return english().get(lower) or english().get(stem) or guess
+        return english().get(lower) or english().get(stem) or english().get(stem.upper()) or guess_english(word)
     if lower in stop_words(language) or len(word) < 2:
         return FUNCTION_WORD
     return ADJECTIVE if language == "de" and word.islower() else NOUN

@@ -3,19 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
 from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.keyphrases import Passage, Phrase
-from cuefuse_plugins.titlers.lexicon import look_up, tokens
+from cuefuse_plugins.titlers.lexicon import FUNCTION_WORD, look_up, tokens
 from cuefuse_plugins.titlers.unspaced import is_unspaced, unspaced_titles
 
 AND = {"en": " and ", "de": " und "}
-RUNNER_UP = 0.5
-"""A second phrase joins the title when it has this share of the first one's merit."""
-OPENING, LONGEST_QUESTION = 120, 12
+RUNNER_UP, MOST_WORDS = 0.4, 5
+"""A second phrase joins the title when it has this share of the first one's merit, and the two are short."""
+GREETED = re.compile(r"(?:^| )(?:i'm|hey|hi|hello|hallo|thanks|thank you|danke) (?:, )?(\w+(?: \w+)?) [.,!]")
+NAME_RARITY = 5.5
+"""Rare words that are greeted or thanked are the names of presenters, who are not what their stories are about."""
+OPENING, LONGEST_QUESTION = 120, 10
 QUESTION = re.compile(
     r"(?:^|(?<=[.,?!:] )|(?<=\bso )|(?<=\band )|(?<=\bbut )|(?<=\bund ))"
     r"((?:what|how|why|when|where|which|who)(?:'s| (?:\w+ )?(?:is|are|was|do|does|did|can|should|would))"
@@ -36,10 +40,10 @@ def tokens_of(said: Sequence[Sequence[str]]) -> list[list[str]]:
 def passages_of(written: Sequence[Sequence[str]], spelling: Spelling) -> list[Passage]:
     """A passage for each segment's tokens."""
     lowered = [[word.lower() for word in words] for words in written]
-    holding = Counter(word for words in lowered for word in set(words))
-    entries = {word: look_up(spelling.usual(word), spelling.language) for word in holding}
-    spread = {word: (count - 1) / (len(lowered) + 1) for word, count in holding.items()}
-    return [Passage(words, entries, spread) for words in lowered]
+    entries = {word: look_up(spelling.usual(word), spelling.language) for word in set().union(*lowered)}
+    greeted = (name for words in lowered for names in GREETED.findall(" ".join(words)) for name in names.split())
+    entries |= {name: FUNCTION_WORD for name in greeted if entries[name].rarity > NAME_RARITY}
+    return [Passage(words, entries) for words in lowered]
 
 
 def _opening_question(passage: Passage, subject: Phrase) -> Phrase:
@@ -52,8 +56,8 @@ def _opening_question(passage: Passage, subject: Phrase) -> Phrase:
     return ()
 
 
-def _title(passage: Passage, spelling: Spelling) -> str:
-    if not (ranked := passage.ranked()):
+def _title(passage: Passage, spelling: Spelling, taken: Counter[Phrase]) -> str:
+    if not (ranked := passage.ranked(taken)):
         return ""
     merit, subject = ranked[0]
     if question := _opening_question(passage, subject):
@@ -62,8 +66,9 @@ def _title(passage: Passage, spelling: Spelling) -> str:
     others = (
         phrase for each, phrase in ranked if each >= RUNNER_UP * merit and stems.isdisjoint(w[:4] for w in phrase)
     )
-    chosen = [" ".join(phrase) for phrase in (subject, next(others, ())) if phrase]
-    return spelling.title(AND.get(spelling.language, ", ").join(chosen))
+    chosen = [subject, *(other for other in islice(others, 1) if len(subject + other) <= MOST_WORDS)]
+    taken.update(chosen)
+    return spelling.title(AND.get(spelling.language, ", ").join(map(" ".join, chosen)))
 
 
 class Phrases(Titler):
@@ -84,5 +89,6 @@ class Phrases(Titler):
         else:
             written = tokens_of(said)
             spelling = Spelling(written, language)
-            titles = [_title(passage, spelling) for passage in passages_of(written, spelling)]
+            taken = Counter[Phrase]()
+            titles = [_title(passage, spelling, taken) for passage in passages_of(written, spelling)]
         return ["" if segment.label == COMMERCIAL else title for segment, title in zip(segments, titles, strict=True)]
