@@ -8,6 +8,12 @@ plugins:
   - anchor
   summary: Finds the presenter shots that recur through a programme, for several anchors and cameras.
 - kind: extractor
+  name: black
+  import: cuefuse_plugins.video.black:Black
+  provides:
+  - black
+  summary: Stretches in which the picture is black, apart from at most a small logo.
+- kind: extractor
   name: caption_gaps
   import: cuefuse_plugins.text.delivery:CaptionGaps
   provides:
@@ -21,6 +27,12 @@ plugins:
   - caption_marks
   summary: 'The words of the captions, and the captioner''s marks: `>>>` (a story, value 3) and `>>` (a speaker, value 2).'
 - kind: extractor
+  name: changes
+  import: cuefuse_plugins.video.changes:Changes
+  provides:
+  - glimpses
+  summary: 'Picks the glimpses in which shots are looked for: about ten frames a second where the picture changes.'
+- kind: extractor
   name: cohesion
   import: cuefuse_plugins.text.cohesion:Cohesion
   provides:
@@ -32,6 +44,12 @@ plugins:
   provides:
   - colours
   summary: 'Each shot''s colours: the share of its pixels in twelve hues, each dark, pale or vivid, and in five greys.'
+- kind: extractor
+  name: cut_frames
+  import: cuefuse_plugins.video.shots.exact:CutFrames
+  provides:
+  - cut_frames
+  summary: Lists the frames around each cut that fell between two glimpses with other frames between them.
 - kind: extractor
   name: delivery
   import: cuefuse_plugins.text.delivery:Delivery
@@ -92,6 +110,12 @@ plugins:
   - mfcc
   summary: 'Mel-frequency cepstral coefficients: the shape of the spectrum in a few numbers.'
 - kind: extractor
+  name: motion
+  import: cuefuse_plugins.video.motion:Motion
+  provides:
+  - motion
+  summary: The mean optical flow within shots, in picture widths a second. Transitions do not count as motion.
+- kind: extractor
   name: music
   import: cuefuse_plugins.audio.music:Music
   provides:
@@ -142,6 +166,21 @@ plugins:
   - sentences
   summary: Sentences, from cues of any length, with or without punctuation.
 - kind: extractor
+  name: shot_scan
+  import: cuefuse_plugins.video.shots.scan:ShotScan
+  provides:
+  - rough_transitions
+  - highlights
+  - flow
+  summary: Finds cuts, dissolves and fades among the glimpses, and notes their motion and brightness.
+- kind: extractor
+  name: shots
+  import: cuefuse_plugins.video.shots.exact:Shots
+  provides:
+  - shots
+  - transitions
+  summary: Shots, and the cuts, dissolves and fades between them. Flashes, insets and tickers start no shot.
+- kind: extractor
   name: silence
   import: cuefuse_plugins.audio.loudness:Silence
   provides:
@@ -191,9 +230,33 @@ plugins:
   - captions
   summary: The cues of the transcript file beside the recording.
 - kind: learner
+  name: commercial
+  import: cuefuse_plugins.together.commercial:Commercial
+  summary: Where the commercials are. It works untrained, and learns its weights from labelled sound or video.
+- kind: learner
+  name: cue_terms
+  import: cuefuse_plugins.text.cue_terms:CueTerms
+  summary: Scores each sentence by terms that open a segment, close one, or follow an opening.
+- kind: learner
   name: familiar
   import: cuefuse_plugins.audio.repeats:Familiar
   summary: 'Sound known from the training recordings: what recurred across them, and what was labelled a commercial.'
+- kind: learner
+  name: jingle
+  import: cuefuse_plugins.audio.jingle:Jingle
+  summary: Finds every playing of the sounds that were labelled in training. The value is the likeness, from 0 to 1.
+- kind: learner
+  name: label_odds
+  import: cuefuse_plugins.text.sequence:LabelOdds
+  summary: The log-odds that each sentence has each label but the usual one, such as commercial.
+- kind: learner
+  name: label_terms
+  import: cuefuse_plugins.text.cue_terms:LabelTerms
+  summary: Scores each sentence by the terms of each label but the usual one. With one label only, it gives nothing.
+- kind: learner
+  name: openings
+  import: cuefuse_plugins.text.sequence:Openings
+  summary: The log-odds that each sentence opens a segment, from a small convolutional network over the sentences.
 - kind: binarizer
   name: change
   import: cuefuse_plugins.binarizers.change:Change
@@ -270,7 +333,7 @@ plugins:
   name: svm
   import: cuefuse_plugins.classifiers.svm:Svm
   default: true
-  summary: A soft-margin support vector machine.
+  summary: A soft-margin support vector machine, with the decision values of scikit-learn's SVC.
 - kind: classifier
   name: tree
   import: cuefuse_plugins.classifiers.trees:Tree
@@ -311,7 +374,12 @@ plugins:
 - kind: decoder
   name: events
   import: cuefuse_plugins.decoders.events:Events
+  default: true
   summary: Detects the spans of each label, which may overlap or leave gaps.
+- kind: decoder
+  name: from_track
+  import: cuefuse_plugins.together.track_decoder:FromTrack
+  summary: Reports the spans of a track as they are. Their values, from 0 to 1, become the confidences.
 - kind: distance
   name: cosine
   import: cuefuse_plugins.distances.vectors:Cosine
@@ -340,6 +408,20 @@ plugins:
   name: sets
   import: cuefuse_plugins.distances.sets:SetMatching
   summary: Matches two sets of vectors. A row holds a set's vectors end to end, padded with NaN.
+- kind: titler
+  name: headline
+  import: cuefuse_plugins.titlers.headline:Headline
+  summary: The on-screen headline that is shown longest during a segment.
+- kind: titler
+  name: phrases
+  import: cuefuse_plugins.titlers.phrases:Phrases
+  default: true
+  summary: The one or two phrases that set a segment apart, or the question about them that opens it.
+- kind: titler
+  name: plain
+  import: cuefuse_plugins.titlers.plain:Plain
+  default: true
+  summary: The segment's label and its number, as in "Story 3". A commercial is "Commercial".
 - kind: reader
   name: audacity
   import: cuefuse_plugins.formats.audacity:AudacityReader

@@ -15,6 +15,10 @@ class PluginError(CuefuseError):
     """A plugin failed, or broke its contract."""
 
 
+class TrackError(CuefuseError):
+    """A track was built with the wrong shape."""
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest known name, or else all of them."""
     names = sorted(set(known))

@@ -94,7 +94,7 @@ class YamlDocument:
 
 
 def _check_depth(text: str, name: str) -> None:
-    """Before composing, which recurses in C."""
+    """Before composing, which recurses in C, and with no limit in older versions of libyaml."""
     depth = 0
     for event in yaml.parse(text, Loader=_Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)

@@ -83,7 +83,7 @@ def test_any_scikit_learn_classifier_runs_but_cannot_be_saved(toy_model, shows, 
     pipeline = toy_model.pipeline.changed({"fusion": {"early": {"tracks": ["hush"], "classifier": forest}}})
     model = pipeline.fit(shows)
     assert len(model.segment(shows / "show1.vtt")) == 5
-    with pytest.raises(CuefuseError, match="RandomForestClassifier.*cannot be saved"):
+    with pytest.raises(CuefuseError, match=r"RandomForestClassifier.*cannot be saved"):
         model.save(tmp_path / "forest.cuefuse")
 
 

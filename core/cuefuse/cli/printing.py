@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from cuefuse.plugin.formats import row_labels
-from cuefuse.timeline.segments import Segments, clock
-from cuefuse.timeline.tracks import Track
+if TYPE_CHECKING:
+    from cuefuse.timeline.segments import Segments
+    from cuefuse.timeline.tracks import Track
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -18,7 +19,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def print_result(result: Segments | Track, *, heading: str | None = None) -> None:
+def print_result(result: "Segments | Track", *, heading: str | None = None) -> None:
+    # Imported here, since `cuefuse plugins` prints tables too and must not wait for numpy.
+    from cuefuse.plugin.formats import row_labels
+    from cuefuse.timeline.segments import clock
+    from cuefuse.timeline.tracks import Track
+
     if heading:
         print(f"\n{CONTROL.sub(' ', heading)}")
     if isinstance(result, Track):

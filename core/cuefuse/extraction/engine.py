@@ -1,5 +1,6 @@
 """From a recording to the tracks asked for: only what they need is run, and only if it is not cached."""
 
+import sys
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -37,7 +38,8 @@ class Extraction:
         """Those of the named tracks that are present. Each pass starts as soon as the tracks that it needs are there."""
         plan, wanted, stop = _Plan(self, self.source(recording)), list(names), Event()
         running: dict[Future[list[Stored]], list[Job]] = {}
-        with recording.named_in_errors(), ThreadPoolExecutor(MAX_PASSES) as pool:
+        pool = ThreadPoolExecutor(MAX_PASSES)
+        with recording.named_in_errors():
             try:
                 while not plan.settle(wanted):
                     for jobs in into_passes(plan.take_ready()):
@@ -47,6 +49,7 @@ class Extraction:
                             plan.finish(job.extractor, stored)
             finally:
                 stop.set()
+                pool.shutdown(wait=sys.exc_info()[0] is not KeyboardInterrupt, cancel_futures=True)
         return plan.tracks(wanted)
 
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,6 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.pipeline.layers import Layer
 from cuefuse.pipeline.learning import can_run, derive, learners_behind
 from cuefuse.pipeline.model_file import Contents, check_versions, read_model, versions_of, write_model
-from cuefuse.pipeline.spec import plugins_in
 from cuefuse.pipeline.table import Layout, Table
 from cuefuse.plugin.guard import blaming
 from cuefuse.plugin.learner import Controls, Trainable
@@ -93,14 +91,14 @@ class Model:
         extractors = {key: value for key, value in (overrides or {}).items() if key.startswith("extractors")}
         pipeline = Pipeline.from_layers([layer, *Layer.of_overrides(extractors)], registry or Registry.installed())
         model = cls(pipeline, contents.state, trained_on=contents.trained_on)
-        check_versions(contents.plugins, versions_of(plugins_in(pipeline.spec)), path)
+        check_versions(contents.plugins, versions_of(pipeline.plugins()), path)
         return model.under(pipeline.changed(overrides or {}))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         pipeline = self.pipeline
         pipeline.require_saveable()
         data = {key: value for key, value in pipeline.to_data(extractors=False).items() if key != "choose"}
-        plugins = [*pipeline.offer.providers.behind(pipeline.extracted_tracks()), *plugins_in(pipeline.spec)]
+        plugins = pipeline.plugins()
         contents = Contents(pipeline=data, plugins=versions_of(plugins), trained_on=self.trained_on, state=self.state)
         write_model(contents, Path(path))
 
@@ -155,8 +153,7 @@ class Model:
             raise CuefuseError(f"{self.name} has no `candidates` or `decoder`, so it cannot segment recordings.")
         with blaming(decoder):
             segments = decoder.decode(self.state.get("decoder") or {}, scores, tracks, controls or Controls())
-            edges = [0.0, *(time for segment in segments for time in (segment.start, segment.end)), tracks.duration]
-            if not decoder.detects and (edges[::2] != edges[1::2] or any(a > b for a, b in pairwise(edges))):
+            if not (decoder.detects or segments.cover(tracks.duration)):
                 raise PluginError(f"the decoder {decoder.name!r} must cover the recording with gapless segments.")
         for titler in self.pipeline.spec.titlers:
             state = self._state_of("titlers", titler.name, titler)

@@ -61,8 +61,8 @@ def read_model(path: Path) -> Contents:
             cause = f"larger than the limit of {MAX_BYTES // 2**20} MB" if path.is_file() else "no such model file"
             raise CuefuseError(f"{path}: {cause}.")
         stored = bundle.unpack(path.read_bytes(), limit=MAX_BYTES, json_limit=MAX_JSON_BYTES)
-        if stored.get("format") != FORMAT:
-            raise CuefuseError(f"{path}: its format is not {FORMAT}, which this cuefuse reads. Upgrade cuefuse.")
+        if isinstance(format := stored.get("format"), int) and format > FORMAT:
+            raise CuefuseError(f"{path}: is of format {format}, and this version reads {FORMAT}. Upgrade cuefuse.")
         contents = Contents.model_validate(stored)
         Fitted.model_validate(contents.state)
     except OSError as error:

@@ -1,5 +1,6 @@
 """A pipeline: which tracks are read, how they are fused, and how the scores are decoded."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +12,7 @@ import numpy as np
 
 from cuefuse.batch.workers import Workers
 from cuefuse.errors import CuefuseError, suggestion
+from cuefuse.evaluation.sample_size import few_samples_warnings
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.engine import Extraction
 from cuefuse.files import write_text
@@ -24,11 +26,14 @@ from cuefuse.pipeline.model_file import SUFFIX
 from cuefuse.pipeline.spec import plugins_in
 from cuefuse.pipeline.table import Layout
 from cuefuse.pipeline.training import fit_examples
+from cuefuse.plugin.base import Plugin
 from cuefuse.recordings.dataset import Dataset
 from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
 from cuefuse.timeline.scores import Example, Scores
 from cuefuse.timeline.trackset import Tracks
+
+log = logging.getLogger(__name__)
 
 Data: TypeAlias = "str | os.PathLike[str] | Iterable[Recording | str | os.PathLike[str]]"
 MAX_HANDOVERS = 4
@@ -175,6 +180,25 @@ class Pipeline:
         presets = (workers or Workers()).gather(partial(_chosen, self), recordings, registry=self.registry)
         return self.variant(Counter(presets).most_common(1)[0][0])
 
+    def download(self) -> None:
+        """Fetch the weights that this pipeline, and any that it may hand over to, would fetch on first use."""
+        pipelines, seen = [self], {self.preset}
+        for pipeline in pipelines:
+            for plugin in pipeline.plugins():
+                plugin.download()
+            presets = set(pipeline.spec.choose.presets.values()) - seen if pipeline.spec.choose else set()
+            pipelines += map(self.variant, filter(None, presets))
+            seen |= presets
+
+    def plugins(self) -> list[Plugin]:
+        """Every plugin that may run."""
+        spec = self.spec
+        tracks = self.extracted_tracks() + ([spec.choose.by] if spec.choose else [])
+        return [
+            *self.offer.providers.behind(tracks),
+            *plugins_in([spec.learners, spec.fusion, spec.decoder, spec.titlers]),
+        ]
+
     def recordings(self, data: Data) -> Sequence[Recording]:
         inputs = [data] if isinstance(data, str | os.PathLike | Recording) else data
         return Dataset(*inputs, registry=self.registry)
@@ -194,7 +218,10 @@ class Pipeline:
             return fit_examples(self, items)
         labels = labelled(self, self.recordings(items))
         pipeline = self.for_data(labels, workers=workers)
-        return fit_examples(pipeline, examples_of(pipeline, labels, workers or Workers()))
+        model = fit_examples(pipeline, examples_of(pipeline, labels, workers or Workers()))
+        for warning in few_samples_warnings(model.trained_on["samples"], model.layout.fusion) if model.layout else ():
+            log.warning("%s", warning)
+        return model
 
     @cached_property
     def model(self) -> Model:

@@ -64,8 +64,9 @@ class Layout:
         self._candidates, self._offer, self._series = candidates, offer, series
         self._slots: dict[_Slot, int] = {}
         self.fusion = fusion.build(self._select)
-        self.columns = [str(slot.column) for slot in self._slots]
-        self.modalities = [self._modality(slot.column) for slot in self._slots]
+        self.measured = [slot.column for slot in self._slots]
+        self.columns = list(map(str, self.measured))
+        self.modalities = list(map(self._modality, self.measured))
 
     def _select(self, branch: Branch) -> tuple[list[int], list[str]]:
         of_spans = (branch.candidates or self._candidates).are_spans

@@ -9,6 +9,7 @@ import numpy as np
 from cuefuse import progress
 from cuefuse.arrays import Array, Floats, State
 from cuefuse.errors import CuefuseError
+from cuefuse.explanation.shares import mean_shares, spread_rows
 from cuefuse.pipeline.folds import inner_folds, inner_groups
 from cuefuse.pipeline.learning import can_run, fit_learner, fit_state
 from cuefuse.pipeline.model import Model
@@ -31,10 +32,16 @@ def fit_examples(pipeline: "Pipeline", examples: Sequence[Example], *, start: St
         earlier = start.get("learners", {}).get(alias)
         state["learners"][alias], examples = fit_learner(learner, examples, folds=spec.folds, start=earlier)
     state["series"] = _series_columns(examples, pipeline.fused_tracks())
+    facts: State = {"recordings": len(examples), "hours": round(sum(e.tracks.duration for e in examples) / 3600, 2)}
     if layout := pipeline.layout(state["series"]):
         with progress.task("fusion"):
             fitting = FusionFitting(pipeline, layout, examples)
             state["fusion"] = fitting.fit(examples)
+            rows = np.concatenate([spread_rows(table.values) for table in fitting.tables])
+            facts |= {
+                "samples": fitting.positives(),
+                "shares": mean_shares(layout.fusion, state["fusion"].values(), rows),
+            }
             if spec.decoder and spec.decoder.learns:
                 examples = fitting.with_out_of_fold_scores()
     else:
@@ -44,8 +51,7 @@ def fit_examples(pipeline: "Pipeline", examples: Sequence[Example], *, start: St
     for titler in spec.titlers:
         usable = [example for example in examples if can_run(titler, example.tracks)]
         state["titlers"][titler.name] = fit_state(titler, usable, start.get("titlers", {}).get(titler.name))
-    hours = sum(example.tracks.duration for example in examples) / 3600
-    return Model(pipeline, state, trained_on={"recordings": len(examples), "hours": round(hours, 2)})
+    return Model(pipeline, state, trained_on=facts)
 
 
 def _series_columns(examples: Sequence[Example], names: Sequence[str]) -> dict[str, list[str]]:
@@ -71,6 +77,12 @@ class FusionFitting:
         if self.spec.detects:
             return span_targets(table.starts, table.ends, labels, label)
         return boundary_targets(table.starts, labels, tolerance=self.spec.tolerance, neighbours=self.spec.neighbours)
+
+    def positives(self) -> dict[str, int]:
+        pairs = list(zip(self.tables, self.examples, strict=True))
+        return {
+            label: sum(int((self._targets(t, e.labels, label) == 1).sum()) for t, e in pairs) for label in self.labels
+        }
 
     def _fit_label(self, seen: Sequence[Example | None], label: str) -> State | None:
         """None when the rows are all of one class."""

@@ -1,12 +1,13 @@
 """Holds plugins to their contracts while they run, and says which one broke it."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from traceback import extract_tb
 
-from cuefuse.errors import CuefuseError, PluginError
+from cuefuse.errors import CuefuseError, PluginError, TrackError
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Track
@@ -17,12 +18,13 @@ def blaming(plugin: Plugin | str) -> Iterator[None]:
     """Turn whatever the block raises into an error that names the plugin and the line."""
     try:
         yield
-    except CuefuseError:
-        raise
     except Exception as error:
+        if isinstance(error, CuefuseError) and not isinstance(error, TrackError):
+            raise
         who = plugin if isinstance(plugin, str) else f"{plugin.kind} {plugin.name!r}"
         frames = extract_tb(error.__traceback__)
-        frame = next((f for f in reversed(frames) if "site-packages" not in f.filename), frames[-1])
+        module = sys.modules.get(type(plugin).__module__)
+        frame = next((f for f in reversed(frames) if f.filename == getattr(module, "__file__", None)), frames[-1])
         raise PluginError(
             f"the {who} failed: {type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno}). "
             "Fix it or take it out of the pipeline; CUEFUSE_DEBUG=1 shows the traceback."

@@ -28,6 +28,10 @@ class Trainable(Plugin):
         """What there is to learn. `start` is this plugin's state in the model that is being adapted, if any."""
         return {}
 
+    def describe(self, state: State) -> list[str]:
+        """What it learned, a line a finding, for `cuefuse explain`."""
+        return []
+
     @property
     def learns(self) -> bool:
         return type(self).fit is not Trainable.fit

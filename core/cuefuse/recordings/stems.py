@@ -17,6 +17,7 @@ MEDIA_SUFFIXES = (
     *(".mxf", ".wmv", ".asf", ".flv", ".ogv", ".3gp", ".dv", ".wtv", ".wav", ".flac", ".aiff", ".aif", ".caf"),
     *(".w64", ".m4a", ".m4b", ".mka", ".mp3", ".mp2", ".opus", ".ogg", ".oga", ".aac", ".ac3", ".wma", ".amr", ".au"),
 )
+BACKUPS = (".bak", ".orig", ".old", ".tmp", "~")
 LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>[a-z]{2,3})([-_]\w{2,8})*(\.(sdh|cc|auto))?", re.IGNORECASE)
 
 
@@ -37,7 +38,7 @@ def by_stem(paths: Iterable[Path], is_transcript: Callable[[Path], bool]) -> def
     for path in sorted(paths):
         if path.suffix.lower() in MEDIA_SUFFIXES:
             stems[path.stem].media.append(path)
-        elif is_labels_name(path):
+        elif is_labels_name(path) and not path.name.endswith(BACKUPS):
             stems[path.name[: path.name.lower().rindex(f".{LABELS_MARK}.")]].labels.append(path)
         elif is_transcript(path):
             transcripts.append(path)

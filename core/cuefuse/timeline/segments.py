@@ -81,6 +81,11 @@ class Segments(Sequence[Segment]):
         chosen = [segment for segment in self if segment.label == label and segment.duration > 0]
         return union([s.start for s in chosen], [s.end for s in chosen], bridge=TOUCHING)
 
+    def cover(self, duration: float) -> bool:
+        """Whether they run from 0 to `duration` with no gap and no overlap."""
+        edges = [0.0, *(time for segment in self for time in (segment.start, segment.end)), duration]
+        return edges[::2] == edges[1::2] and edges == sorted(edges)
+
     def closed_at(self, duration: float) -> "Segments":
         """The same segments, with an open end put at the end of the recording."""
         closed = (replace(s, end=max(duration, s.start)) if math.isinf(s.end) else s for s in self)

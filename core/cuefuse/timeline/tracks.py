@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from cuefuse.arrays import Array, Floats, State
-from cuefuse.errors import CuefuseError
+from cuefuse.errors import TrackError
 from cuefuse.timeline.intervals import union
 
 if TYPE_CHECKING:
@@ -41,13 +41,13 @@ class Track:
         rows["starts"] = starts = _frozen(self.starts)
         kind = type(self).__name__
         if starts.ndim != 1 or any(np.isscalar(row) or len(row) != len(starts) for row in rows.values()):
-            raise CuefuseError(f"{kind}: {', '.join(rows)} must each have one entry a row.")
+            raise TrackError(f"{kind}: {', '.join(rows)} must each have one entry a row.")
         for name, row in rows.items():
             object.__setattr__(self, name, row)
         if not np.isfinite(starts).all() or (np.diff(starts) < 0).any():
-            raise CuefuseError(f"{kind}: the starts must be finite and in order.")
+            raise TrackError(f"{kind}: the starts must be finite and in order.")
         if not np.isfinite(self.stops).all() or (self.stops < starts).any():
-            raise CuefuseError(f"{kind}: every end must be finite, and not before its start.")
+            raise TrackError(f"{kind}: every end must be finite, and not before its start.")
         if self.examined is not None:
             object.__setattr__(self, "examined", _frozen(union(*np.reshape(self.examined, (-1, 2)).T)))
 
@@ -164,7 +164,7 @@ class Series(Track):
         if values.ndim == 1:
             values = values.reshape(len(values), 1 if len(values) else len(self.columns) or 1)
         if values.ndim != 2 or len(self.columns) not in (0, values.shape[1]):
-            raise CuefuseError(f"Series: values of shape {values.shape} do not fit {len(self.columns)} columns.")
+            raise TrackError(f"Series: values of shape {values.shape} do not fit {len(self.columns)} columns.")
         object.__setattr__(self, "columns", tuple(self.columns) or tuple(map(str, range(values.shape[1]))))
         self._settle(values=values)
 

@@ -1,0 +1,3 @@
+from cuefuse.cli.main import main
+
+main()

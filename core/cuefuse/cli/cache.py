@@ -1,0 +1,31 @@
+"""cuefuse cache"""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cuefuse.cli.printing import print_table
+from cuefuse.extraction.cache import SHELVES, Cache
+
+
+class Action(StrEnum):
+    show = "show"
+    clear = "clear"
+    trim = "trim"
+
+
+def cache(
+    action: Annotated[Action, Argument(help="`trim` drops the cheapest tracks until the limit is met.")] = Action.show,
+    transcripts: Annotated[bool, Option("--transcripts", help="With `clear`: drop Whisper's transcripts too.")] = False,
+) -> None:
+    """Show, clear or trim the track cache. CUEFUSE_CACHE moves it, and CUEFUSE_CACHE_GB sets its limit."""
+    store = Cache()
+    if action is Action.clear:
+        store.clear(transcripts=transcripts)
+    elif action is Action.trim:
+        store.trim()
+    print(f"{store.root} (limit {store.limit / 1e9:g} GB)")
+    sizes = {shelf: [size for _, size in store.entries(shelf)] for shelf in SHELVES}
+    rows = ((shelf, str(len(sizes[shelf])), f"{sum(sizes[shelf]) / 1e6:.1f}", note) for shelf, note in SHELVES.items())
+    print_table(("", "entries", "MB", ""), rows)

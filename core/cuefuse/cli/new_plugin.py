@@ -1,0 +1,17 @@
+"""cuefuse new-plugin"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from cuefuse.authoring.scaffold import write_plugin_package
+from cuefuse.registry.registry import Registry
+
+
+def new_plugin(name: Annotated[Path, Argument(help="The name of the folder, the package and the plugin.")]) -> None:
+    """Write the folder NAME: an installable package with a working plugin called NAME, and its test."""
+    write_plugin_package(name, Registry.installed())
+    folder = shlex.quote(str(name.absolute()))
+    print(f"Wrote {name}. Next:\n  pip install -e {folder}\n  pytest {folder}\n  cuefuse plugins {name.name}")

@@ -1,0 +1,144 @@
+"""The contract of each kind of plugin, as checks that can be run."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cuefuse import bundle
+from cuefuse.arrays import State
+from cuefuse.demo import BULLETIN
+from cuefuse.extraction.engine import Extraction
+from cuefuse.extraction.providers import Providers
+from cuefuse.pipeline.checking import unmet_wants
+from cuefuse.pipeline.learning import can_run, derive
+from cuefuse.pipeline.references import Offer
+from cuefuse.pipeline.targets import boundary_targets, span_targets
+from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.extractor import Extractor
+from cuefuse.plugin.learner import Controls, Decoder, Learner, Titler, Trainable
+from cuefuse.recordings.labels import labels_of
+from cuefuse.recordings.recording import Recording
+from cuefuse.registry.entry import Entry
+from cuefuse.registry.registry import Registry
+from cuefuse.testing import tabular
+from cuefuse.testing.expecting import expect, stored
+from cuefuse.testing.formats import check_reader, check_writer
+from cuefuse.testing.recordings import run_extractor
+from cuefuse.timeline.scores import Example, Scores
+from cuefuse.timeline.tracks import Track
+from cuefuse.timeline.trackset import Tracks
+
+OVERRUN = 2.0
+"""How far, in seconds, a row may reach past the end of the recording: captions and last frames linger."""
+
+
+def check_plugin(
+    plugin: Plugin, recording: str | os.PathLike[str] | Recording = BULLETIN, *, registry: Registry | None = None
+) -> None:
+    """Raise AssertionError, saying what is wrong, unless the plugin keeps its kind's contract.
+
+    Extractors, learners, decoders and titlers are run on `recording`; all but extractors need its labels.
+    """
+    plugin = getattr(plugin, "plugin", plugin)
+    registry = (registry or Registry.installed()).including([type(plugin)])
+    expect(Entry.of(type(plugin)).summary, "give the class a docstring, whose first line says what it does")
+    context = {"registry": registry}
+    again = type(plugin).model_validate(plugin.model_dump(mode="json", context=context), context=context)
+    expect(again == plugin, "its settings must be the same once written to JSON and read back")
+    for name, field in type(plugin).model_fields.items():
+        expect(field.description, f"describe the setting {name!r}, with Field(description=...)")
+    if isinstance(plugin, Extractor):
+        _check_extractor(plugin, Recording.from_path(recording, registry=registry), registry)
+    elif isinstance(plugin, Trainable):
+        example = _example(plugin, Recording.from_path(recording, registry=registry), registry)
+        ON_RECORDINGS[plugin.kind](plugin, example)
+    else:
+        ON_THEIR_OWN[plugin.kind](plugin)
+
+
+def _check_inside(name: str, track: Track, duration: float) -> None:
+    inside = not len(track) or (track.starts[0] >= 0 and track.stops.max() <= duration + OVERRUN)
+    expect(inside, f"the track {name!r} must lie inside the recording, in seconds")
+
+
+def _check_extractor(extractor: Extractor, recording: Recording, registry: Registry) -> None:
+    providers = Providers(registry)
+    expect(extractor.provides(), "provides() must name a track")
+    for problem in unmet_wants(extractor, Offer(providers)):
+        expect(False, problem)
+    first, second = (run_extractor(extractor, recording, registry=registry) for _ in range(2))
+    expect(first == second, "the same recording must give the same tracks, since they are cached")
+    for name, track in first.items():
+        _check_inside(name, track, Extraction(providers).source(recording).info.duration)
+
+
+def _example(plugin: Trainable, recording: Recording, registry: Registry) -> Example:
+    extraction = Extraction(Providers(registry))
+    labels = labels_of(extraction.source(recording), registry=registry, may_overlap=True)
+    assert labels, f"{recording.path} needs labels beside it"
+    tracks = extraction.run(recording, [need.track for need in plugin.wants()])
+    return Example(recording.id, recording.group, tracks, labels)
+
+
+def _fitted(plugin: Trainable, example: Example) -> State:
+    state = stored(plugin.fit([example]))
+    same = bundle.pack(state) == bundle.pack(stored(plugin.fit([example])))
+    expect(same, "the same examples must give the same state: seed whatever is random")
+    return state
+
+
+def _check_learner(learner: Learner, example: Example) -> None:
+    expect(learner.provides(), "provides() must name a track")
+    if not can_run(learner, example.tracks):
+        return  # it builds on other learners, so only a pipeline can run it
+    required = {need.track: example.tracks[need.track] for need in learner.wants() if not need.optional}
+    for state in [_fitted(learner, example), *([{}] if learner.works_untrained else [])]:
+        for tracks in (example.tracks, Tracks(required, duration=example.tracks.duration)):
+            for name, track in derive(learner, state, tracks).items():
+                _check_inside(name, track, tracks.duration)
+
+
+def _check_decoder(decoder: Decoder, example: Example) -> None:
+    duration = example.tracks.duration
+    starts = np.arange(1.0, duration - 1)
+    if decoder.detects:
+        label = example.labels[0].label
+        targets = span_targets(starts, starts + 1, example.labels, label)
+        scores = Scores(starts, starts + 1, np.where(targets == 1, 4.0, -4.0)[:, None], (label,))
+    else:
+        targets = boundary_targets(starts, example.labels, tolerance=1)
+        scores = Scores(starts, starts, np.where(targets == 1, 4.0, -4.0)[:, None])
+    state = _fitted(decoder, replace(example, scores=scores))
+    unknown = replace(scores, log_odds=np.full_like(scores.log_odds, np.nan))
+    none = Scores(starts[:0], starts[:0], scores.log_odds[:0], scores.labels)
+    for given in (scores, unknown, none):
+        for tracks in (example.tracks, Tracks({}, duration=duration)):
+            segments = decoder.decode(state, given, tracks, Controls())
+            expect(all(0 <= s.start < s.end <= duration for s in segments), "segments must lie inside the recording")
+            expect(decoder.detects or segments.cover(duration), "segments must be gapless, even with no evidence")
+
+
+def _check_titler(titler: Titler, example: Example) -> None:
+    if can_run(titler, example.tracks):
+        titles = titler.titles(_fitted(titler, example), example.labels, example.tracks)
+        one_each = len(titles) == len(example.labels) and all(isinstance(title, str) for title in titles)
+        expect(one_each, "it must give a string for each segment")
+
+
+ON_RECORDINGS: dict[str, Callable[[Any, Example], None]] = {
+    "learner": _check_learner,
+    "decoder": _check_decoder,
+    "titler": _check_titler,
+}
+ON_THEIR_OWN: dict[str, Callable[[Any], None]] = {
+    "binarizer": tabular.check_binarizer,
+    "transform": tabular.check_transform,
+    "classifier": tabular.check_classifier,
+    "combiner": tabular.check_combiner,
+    "distance": tabular.check_distance,
+    "reader": check_reader,
+    "writer": check_writer,
+}

@@ -1,0 +1,67 @@
+import pytest
+
+from cuefuse import CuefuseError, Dataset
+
+CUE = "WEBVTT\n\n00:01.000 --> 00:02.000\nHello.\n"
+
+
+def lay(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(CUE if name.endswith(".vtt") else "{}")
+    return folder
+
+
+def files_by_id(dataset):
+    return {recording.id: [path.name for path in recording.files] for recording in dataset}
+
+
+def test_files_that_share_a_stem_are_one_recording(tmp_path):
+    lay(
+        tmp_path, "talk.MP4", "talk.en-GB.vtt", "talk.chapters.csv", "talk.info.json", "talk.segments.vtt", "._talk.mp4"
+    )
+    lay(tmp_path, "2024/ep.1.mp3", "2024/ep.1.chapters.vtt", "2024/ep.1.chapters.csv.bak", "notes.txt", "solo.de.vtt")
+    lay(tmp_path, "day.am.vtt", "day.pm.vtt")
+    assert files_by_id(Dataset(tmp_path)) == {
+        "talk": ["talk.MP4", "talk.en-GB.vtt", "talk.chapters.csv"],
+        "2024/ep.1": ["ep.1.mp3", "ep.1.chapters.vtt"],
+        "solo": ["solo.de.vtt"],
+        "day.am": ["day.am.vtt"],
+        "day.pm": ["day.pm.vtt"],
+    }
+
+
+def test_a_named_file_brings_its_siblings_and_wins_over_them(tmp_path):
+    lay(tmp_path, "talk.mp4", "talk.mp3", "talk.en.vtt", "talk.de.vtt")
+    assert files_by_id(Dataset(tmp_path / "talk.de.vtt")) == {"talk": ["talk.mp4", "talk.de.vtt"]}
+    assert files_by_id(Dataset(tmp_path / "talk.mp3")) == {"talk": ["talk.mp3", "talk.en.vtt"]}
+
+
+def test_inputs_with_the_same_stem_get_distinct_ids(tmp_path):
+    lay(tmp_path, "mon/news.ts", "tue/news.ts")
+    assert [r.id for r in Dataset(tmp_path / "mon", tmp_path / "tue", tmp_path / "mon/news.ts")] == [
+        "mon/news",
+        "tue/news",
+    ]
+
+
+def test_the_index_gives_groups_and_clip_labels(tmp_path):
+    lay(tmp_path, "a.wav", "b.wav", "c.wav")
+    (tmp_path / "index.csv").write_text("ID;Group;Label\na;rerun;applause\nb.wav;rerun;\n")
+    assert [(r.group, r.clip_label) for r in Dataset(tmp_path)] == [("rerun", "applause"), ("rerun", None), ("c", None)]
+
+
+def test_a_link_back_up_the_tree_is_walked_once(tmp_path):
+    lay(tmp_path, "in/a.wav")
+    (tmp_path / "in" / "up").symlink_to(tmp_path)
+    assert [recording.id for recording in Dataset(tmp_path)] == ["in/a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("gone.mp4", "no such file"), ("empty", "holds no media"), ("a.chapters.csv", "is a label file")],
+)
+def test_what_is_no_recording_is_refused_by_name(tmp_path, name, cause):
+    lay(tmp_path, "a.chapters.csv", "empty/notes.txt")
+    with pytest.raises(CuefuseError, match=f"{name}: {cause}"):
+        Dataset(tmp_path / name)
