@@ -83,7 +83,7 @@ class ReshaperEstimator(TransformerMixin, PluginEstimator):
             numbers = np.unique(y, return_inverse=True)[1]
         else:
             X = self._checked(X, reset=True, allow_nan=allow_nan)
-            numbers = np.zeros(X.shape[0], dtype=int) if y is None else np.unique(y, return_inverse=True)[1]
+            numbers = np.zeros(X.shape[0], dtype=int) if y is None else np.unique(np.asarray(y), return_inverse=True)[1]
         self.state_: State = self.plugin.fit(dense(X), numbers)
         return self
 

@@ -20,6 +20,8 @@ class Fusion(ABC):
     """Settings and the columns to read. What it learns is a plain state, which each method is handed."""
 
     columns: Sequence[int]
+    presence_counts: bool
+    """Whether a row's having this branch is evidence, as when it has candidates of its own. Its absence never is."""
 
     def fit(self, X: Floats, y: Array, groups: Array | None = None) -> State:
         """Learn from rows and their class numbers. Inner folds keep each of `groups` on one side."""

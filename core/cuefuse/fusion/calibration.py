@@ -25,10 +25,15 @@ def fit_calibration(method: Calibration, scores: Floats, y: Array) -> State:
         values = odds.log_odds(odds.normalised(scores)).reshape(len(y), -1)
         labels = range(scores.shape[1])[-values.shape[1] :]
         return {"curves": [_isotonic(column, y == label) for column, label in zip(values.T, labels, strict=True)]}
-    spread = max(float(np.sqrt(scores.var(axis=1).mean())), odds.SMALLEST)
+    centre, prior = scores.mean(axis=0), odds.log_prior(y, scores.shape[1])
+    spread = float(np.sqrt((scores - centre).var(axis=1).mean()))
+    if spread < 1e-9:
+        return {"bias": prior - centre}
     # A floor on the slope keeps a few unlucky held-out rows from flattening or reversing the ranking.
-    slope, bias = odds.fit_pool(scores[:, None] / spread, y, usual=np.ones(1), penalty=0.05, least=0.05)
-    return {"slope": float(slope[0]) / spread, "bias": bias}
+    slope, bias = odds.fit_pool(
+        (scores - centre)[:, None] / spread, y, usual=np.ones(1), penalty=0.05, least=0.05, offset=prior
+    )
+    return {"slope": float(slope[0]) / spread, "bias": prior + bias - centre * slope[0] / spread}
 
 
 def _isotonic(values: Floats, hits: Array) -> State:

@@ -24,8 +24,16 @@ class Early(Fusion):
     `columns` are indices into X, and `modalities` names the modality of each of them.
     """
 
-    def __init__(self, settings: EarlySettings, columns: Sequence[int], modalities: Sequence[str]) -> None:
+    def __init__(
+        self,
+        settings: EarlySettings,
+        columns: Sequence[int],
+        modalities: Sequence[str],
+        *,
+        presence_counts: bool = False,
+    ) -> None:
         self.settings = settings
+        self.presence_counts = presence_counts
         self.columns = list(columns)
         self.modalities = np.array(modalities, dtype=str)
         self.classifier = as_classifier(settings.classifier)

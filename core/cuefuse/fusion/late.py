@@ -8,7 +8,7 @@ from cuefuse.arrays import Array, Floats, State
 from cuefuse.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
 from cuefuse.fusion.base import Fusion, HeldOut
-from cuefuse.fusion.calibration import fit_calibration, fit_normalisation, is_wanted, rescaled
+from cuefuse.fusion.joining import fit_joining, joined
 from cuefuse.fusion.matrices import dense
 from cuefuse.fusion.settings import LateSettings, Stated
 
@@ -28,52 +28,39 @@ class Late(Fusion):
         self.settings = settings
         self.branches = dict(branches)
         self.columns = sorted({column for branch in branches.values() for column in branch.columns})
+        self.presence_counts = all(branch.presence_counts for branch in branches.values())
 
     def learn(
         self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut
     ) -> tuple[State | None, Floats]:
-        settings = self.settings
-        wanted = self._held_out_wanted(X, held_out)
-        results = {name: branch.learn(X, y, groups, classes, wanted) for name, branch in self.branches.items()}
-        scores = {name: scored for name, (state, scored) in results.items() if state is not None}
-        if not scores:
-            return None, np.full((len(y), classes), np.nan)
-        untrained = [name for name in self.branches if name not in scores and classes == 2]
-        state: State = {
-            "prior": odds.log_prior(y, classes),
-            "learned": {name: results[name][0] for name in scores},
-            "given": self._given_states(untrained),
-            "normalisation": {name: fit_normalisation(settings.normalisation, scores[name]) for name in scores},
-            "combiner": None,
-            "calibration": {},
-        }
-        if len(scores) == 1:
-            return state, next(iter(scores.values()))
-
-        stacked, rows = self._stacked(state, scores)
-        state["combiner"] = settings.combiner.fit(stacked, y[rows])
-        sound = settings.combiner.is_calibrated() and settings.normalisation == "none"
-        if is_wanted(settings.calibration, already_calibrated=sound):
-            state["calibration"] = fit_calibration(settings.calibration, self._combined(state, scores, len(y)), y)
-        return state, self._combined(state, scores, len(y))
-
-    def _held_out_wanted(self, X: Floats, held_out: HeldOut) -> HeldOut:
-        """Branches that have the same rows hold out the same ones, so only they can stop short of every fold."""
         evidence = [rows for branch in self.branches.values() if (rows := branch.has_evidence(X)).any()]
-        if len(evidence) < 2 or held_out == "all":
-            return held_out
-        return "enough" if all(np.array_equal(rows, evidence[0]) for rows in evidence) else "all"
+        if len(evidence) > 1 and held_out != "all":
+            # Branches that have the same rows hold out the same ones, so only they can stop short of every fold.
+            held_out = "enough" if all(np.array_equal(rows, evidence[0]) for rows in evidence) else "all"
+        learned, scores = {}, {}
+        for name, branch in self.branches.items():
+            fitted, scored = branch.learn(X, y, groups, classes, held_out)
+            if fitted is not None:
+                learned[name], scores[name] = fitted, scored
+        if not learned:
+            return None, np.full((len(y), classes), np.nan)
+        state: State = {
+            "prior": odds.log_prior(y[np.any(evidence, axis=0)], classes),
+            "learned": learned,
+            "given": self._given_states([name for name in self.branches if name not in learned and classes == 2]),
+        }
+        state["joining"] = fit_joining(self.settings, self._on_one_prior(state, scores), y)
+        return state, self._of_learned(state, scores, len(y))
 
     def given(self) -> State | None:
         given = self._given_states(list(self.branches))
-        return {"prior": np.log([0.5, 0.5]), "learned": {}, "given": given, "combiner": None} if given else None
+        return {"prior": np.log([0.5, 0.5]), "learned": {}, "given": given} if given else None
 
     def _given_states(self, names: Sequence[str]) -> dict[str, State]:
         return {name: state for name in names if (state := self.branches[name].given()) is not None}
 
     def has_evidence(self, X: Floats) -> Array:
-        found: Array = np.any([branch.has_evidence(X) for branch in self.branches.values()], axis=0)
-        return found
+        return np.asarray(np.any([branch.has_evidence(X) for branch in self.branches.values()], axis=0))
 
     def foreign(self) -> list[str]:
         inside = [value for _, value in self.settings.combiner if hasattr(value, "get_params")]
@@ -85,30 +72,29 @@ class Late(Fusion):
 
     def _branch_scores(self, state: State, X: Floats) -> dict[str, Floats]:
         states = state.get("learned", {}) | state.get("given", {})
-        return {
-            name: branch.log_probabilities(states[name], X) for name, branch in self.branches.items() if name in states
-        }
+        usable = [name for name in self.branches if name in states]
+        return {name: self.branches[name].log_probabilities(states[name], X) for name in usable}
 
     def _log_probabilities(self, state: State, X: Floats) -> Floats:
-        return self._joined(state, self._branch_scores(state, X), X)
+        return self._of_all(state, self._branch_scores(state, X), X)
 
-    def _stacked(self, state: State, scores: Mapping[str, Floats]) -> tuple[Floats, Array]:
-        """What the combiner reads, and which rows those are."""
-        stacked = np.stack([rescaled(state["normalisation"][name], scores[name]) for name in scores], axis=1)
-        rows = ~np.isnan(stacked[:, :, 0]).all(axis=1)
-        return stacked[rows], rows
+    def _on_one_prior(self, state: State, scores: Mapping[str, Floats]) -> Floats:
+        """Scores as (rows, branches, classes), as if each branch's training rows had had the usual mix of classes."""
+        return odds.normalised(np.stack([scores[name] - _skew(state, name) for name in scores], axis=1))
 
-    def _combined(self, state: State, scores: Mapping[str, Floats], count: int) -> Floats:
-        combined = np.full((count, len(state["prior"])), np.nan)
-        if state["combiner"] is None:
-            return next(iter(scores.values()), combined)
-        stacked, rows = self._stacked(state, scores)
-        if rows.any():
-            combined[rows] = self.settings.combiner.combine(state["combiner"], stacked)
-        return rescaled(state["calibration"], combined)
+    def _of_learned(self, state: State, scores: Mapping[str, Floats], rows: int) -> Floats:
+        scores = {name: scores[name] for name in scores if name in state["learned"]}
+        if not scores:
+            return np.full((rows, len(state["prior"])), np.nan)
+        combined = joined(self.settings, state["joining"], self._on_one_prior(state, scores))
+        if telling := [name for name in scores if self.branches[name].presence_counts]:
+            present = np.column_stack([~np.isnan(scores[name][:, 0]) for name in telling])
+            skews = np.array([_skew(state, name) for name in telling])
+            combined = odds.normalised(combined + present @ skews / np.maximum(present.sum(axis=1, keepdims=True), 1))
+        return combined
 
-    def _joined(self, state: State, scores: Mapping[str, Floats], X: Floats) -> Floats:
-        learned = self._combined(state, {name: scores[name] for name in scores if name in state["learned"]}, X.shape[0])
+    def _of_all(self, state: State, scores: Mapping[str, Floats], X: Floats) -> Floats:
+        learned = self._of_learned(state, scores, X.shape[0])
         given = [name for name in scores if name in state["given"]]
         if not given:
             return learned
@@ -150,14 +136,18 @@ class Late(Fusion):
                 lines.append(f"{name}: not used, as training had no evidence for it")
                 continue
             lines += [f"{name}: {heading}", *(f"  {line}" for line in branch.describe(fitted, columns))]
-        if state["combiner"] is not None:
-            names = [name for name in self.branches if name in state["learned"]]
-            lines += self.settings.combiner.describe(state["combiner"], names)
+        if len(names := [name for name in self.branches if name in state["learned"]]) > 1:
+            lines += self.settings.combiner.describe(state["joining"]["combiner"], names)
         return lines
 
     def _without_each(self, state: State, X: Floats) -> dict[str, tuple[Array, Floats]]:
         scores = self._branch_scores(state, X)
         return {
-            name: (~np.isnan(own[:, 0]), self._joined(state, scores | {name: np.full_like(own, np.nan)}, X))
+            name: (~np.isnan(own[:, 0]), self._of_all(state, scores | {name: np.full_like(own, np.nan)}, X))
             for name, own in scores.items()
         }
+
+
+def _skew(state: State, branch: str) -> Floats:
+    """How much commoner each class is in the rows that have a branch than in all of them, as a logarithm."""
+    return np.asarray(np.ravel(state["learned"][branch]["prior"]) - np.ravel(state["prior"]))

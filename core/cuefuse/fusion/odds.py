@@ -49,8 +49,10 @@ def log_prior(y: Array, classes: int) -> Floats:
     return normalised(np.log(np.bincount(y, minlength=classes) + 0.5))
 
 
-def fit_pool(scores: Floats, y: Array, *, usual: Floats, penalty: float, least: float = 0.0) -> tuple[Floats, Floats]:
-    """A weight for each source and a bias for each class, so that their weighted sum best predicts `y`.
+def fit_pool(
+    scores: Floats, y: Array, *, usual: Floats, penalty: float, least: float, offset: Floats
+) -> tuple[Floats, Floats]:
+    """A weight for each source and a bias for each class, so that the weighted sum plus `offset` best predicts `y`.
 
     `scores` has shape (rows, sources, classes). Weights are `least` or more, and are drawn toward `usual` by
     `penalty`, which matters only where rows are few.
@@ -68,7 +70,7 @@ def fit_pool(scores: Floats, y: Array, *, usual: Floats, penalty: float, least: 
     centre = np.concatenate([usual, np.zeros(classes)])
 
     def loss(values: Floats) -> tuple[float, Floats]:
-        logs = normalised((np.tensordot(values[:sources], evidence, 1) + values[sources:, None]).T).T
+        logs = normalised((np.tensordot(values[:sources], evidence, 1) + (values[sources:] + offset)[:, None]).T).T
         errors, pull = np.exp(logs) - targets, values - centre
         slope = np.concatenate([np.tensordot(evidence, errors, 2), errors.sum(axis=1)]) + penalty * pull
         return float(penalty * pull @ pull / 2 - np.vdot(targets, logs)) / max(count, 1), slope / max(count, 1)

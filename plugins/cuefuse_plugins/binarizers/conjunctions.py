@@ -9,8 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Binarizer, Floats, State, Use
-from cuefuse.fusion import matrices
+from cuefuse import Array, Binarizer, Floats, State, Use, matrices
 
 _POOL = 200
 """How many of the most telling predicates are tried together."""

@@ -7,8 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Binarizer, Floats, State
-from cuefuse.fusion import matrices
+from cuefuse import Array, Binarizer, Floats, State, matrices
 
 
 def is_predicate(values: Floats) -> bool:

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuefuse import Array, CuefuseError, Floats
-from cuefuse.fusion import matrices
+from cuefuse import Array, CuefuseError, Floats, matrices
 
 _WIDEST_FOR_NEWTON = 1000
 

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse import Array, CuefuseError, Floats, State
-from cuefuse.fusion import matrices
+from cuefuse import Array, CuefuseError, Floats, State, matrices
 
 DEEPEST = 64
 

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Floats, State
-from cuefuse.fusion import matrices, odds
+from cuefuse import Array, Classifier, Floats, State, matrices, odds
 from cuefuse_plugins.transforms.covariance import covariance, entropy, spread, whitener
 
 

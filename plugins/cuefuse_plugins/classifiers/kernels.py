@@ -6,8 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from cuefuse import Floats
-from cuefuse.fusion import matrices
+from cuefuse import Floats, matrices
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Floats, State
-from cuefuse.fusion import matrices
+from cuefuse import Array, Classifier, Floats, State, matrices
 
 
 def weight_lines(weights: Floats, columns: Sequence[str]) -> list[str]:

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, CuefuseError, Floats, State
-from cuefuse.fusion import matrices
+from cuefuse import Array, Classifier, CuefuseError, Floats, State, matrices
 from cuefuse_plugins.classifiers.agreement import Prior, signs, solve_by_scaling, solve_fast
 from cuefuse_plugins.classifiers.selection import Candidates
 

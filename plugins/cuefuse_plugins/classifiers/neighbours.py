@@ -3,8 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Distance, Floats, State, Use
-from cuefuse.fusion import matrices, odds
+from cuefuse import Array, Classifier, Distance, Floats, State, Use, matrices, odds
 
 
 class NearestNeighbours(Classifier):

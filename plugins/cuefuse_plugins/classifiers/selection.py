@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cuefuse import Array, Floats
-from cuefuse.fusion import matrices
+from cuefuse import Array, Floats, matrices
 from cuefuse_plugins.classifiers.agreement import chance, log_loss, signs
 
 _SHORTLIST = 192

@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, CuefuseError, Floats, State, import_extra
-from cuefuse.fusion import matrices
+from cuefuse import Array, Classifier, CuefuseError, Floats, State, import_extra, matrices
 from cuefuse_plugins.classifiers.active_set import Machine, fit_active_set, fit_whole
 from cuefuse_plugins.classifiers.kernels import Kernel
 from cuefuse_plugins.classifiers.linear import weight_lines
@@ -34,7 +33,7 @@ class Svm(Classifier):
     )
     degree: int = Field(default=3, ge=1, le=10, description="The degree of the poly kernel.")
     coef0: float = Field(default=0.0, ge=-1e6, le=1e6, description="The constant in the poly and sigmoid kernels.")
-    class_weight: Literal["balanced"] | None = Field(default=None, description="Balanced makes rare classes cost more.")
+    balanced: bool = Field(default=False, description="Make errors on a rare class cost more, in proportion.")
     most_rows: int = Field(
         default=40_000,
         ge=100,
@@ -53,9 +52,7 @@ class Svm(Classifier):
             X, y = X[rows], y[rows]
         counts = np.bincount(y)
         # A sampled row stands for those left out, so that the boundary stays where it was.
-        costs = self.C * (
-            len(y) / len(counts) / counts if self.class_weight else totals / counts / (totals / counts).min()
-        )
+        costs = self.C * (len(y) / len(counts) / counts if self.balanced else totals / counts / (totals / counts).min())
         gamma = self._gamma(X)
         weights, biases = np.zeros((len(y), len(counts) - 1)), []
         for low, high in combinations(range(len(counts)), 2):

@@ -6,8 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Floats, State
-from cuefuse.fusion import odds
+from cuefuse import Array, Classifier, Floats, State, odds
 from cuefuse_plugins.classifiers import forest
 
 

@@ -5,8 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Combiner, Floats, State
-from cuefuse.fusion import odds
+from cuefuse import Combiner, Floats, State, odds
 
 _MOST_KEPT = 2000
 

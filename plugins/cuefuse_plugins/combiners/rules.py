@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cuefuse import Array, Combiner, Floats, State
-from cuefuse.fusion import odds
+from cuefuse import Array, Combiner, Floats, State, odds
 
 
 class Mean(Combiner):

@@ -6,9 +6,7 @@ from itertools import product
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Combiner, Floats, State, Use
-from cuefuse.fusion import odds
-from cuefuse.fusion.foreign import as_classifier
+from cuefuse import Array, Classifier, Combiner, Floats, State, Use, as_classifier, odds
 
 _MOST_FOR_EVERY_SET = 6
 
@@ -31,13 +29,20 @@ class Stacking(Combiner):
         if self.classifier is not None and len(np.unique(y)) == scores.shape[2]:
             return {"classifier": as_classifier(self.classifier).fit(_as_columns(scores), y)}
         present, state = ~np.isnan(scores[:, :, 0]), self.unlabelled(scores)
-        weights, biases = state["weights"], state["biases"]
+        weights, biases, prior = state["weights"], state["biases"], odds.log_prior(y, scores.shape[2])
         for index, members in enumerate(state["sets"]):
             rows = present[:, members].all(axis=1)
             if members.sum() > 1 and len(np.unique(y[rows])) > 1:
-                weights[index, members], biases[index] = odds.fit_pool(
-                    scores[rows][:, members], y[rows], usual=weights[index, members], penalty=self.penalty, least=0.01
+                # These rows may have an unusual mix of classes. The offset accounts for it, so that it is not learned.
+                found, bias = odds.fit_pool(
+                    scores[rows][:, members] - prior,
+                    y[rows],
+                    usual=weights[index, members],
+                    penalty=self.penalty,
+                    least=0.01,
+                    offset=odds.log_prior(y[rows], len(prior)),
                 )
+                weights[index, members], biases[index] = found, bias + (1 - found.sum()) * prior
         return state
 
     def unlabelled(self, scores: Floats) -> State:

@@ -6,8 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Combiner, CuefuseError, Floats, State
-from cuefuse.fusion import odds
+from cuefuse import Array, Combiner, CuefuseError, Floats, State, odds
 
 
 class Weighted(Combiner):

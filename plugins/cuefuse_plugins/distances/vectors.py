@@ -5,8 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from cuefuse import CuefuseError, Distance, Floats
-from cuefuse.fusion import matrices
+from cuefuse import CuefuseError, Distance, Floats, matrices
 from cuefuse_plugins.transforms.covariance import covariance, spread, whitener
 
 

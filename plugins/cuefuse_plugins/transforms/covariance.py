@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from cuefuse import Floats
-from cuefuse.fusion import matrices
+from cuefuse import Floats, matrices
 
 
 def covariance(X: Floats) -> Floats:

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Floats, State, Transform
-from cuefuse.fusion import matrices
+from cuefuse import Array, Floats, State, Transform, matrices
 from cuefuse_plugins.transforms.covariance import covariance, spread, whitener
 
 

@@ -6,8 +6,7 @@ from itertools import combinations, combinations_with_replacement, islice
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, CuefuseError, Floats, State, Transform
-from cuefuse.fusion import matrices
+from cuefuse import Array, CuefuseError, Floats, State, Transform, matrices
 
 _MOST_TERMS = 100_000
 
