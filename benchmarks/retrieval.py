@@ -1,0 +1,181 @@
+"""Search, similar and cluster beside TF-IDF: python -m benchmarks.retrieval DATA [--split train] [--speed]
+
+The first run embeds the transcripts, unless the track cache holds them already.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from cuefuse import STORY, Dataset, Floats, Recording, Segment, Segments, Text, extract, write_text
+from cuefuse.evaluation.bootstrap import bootstrap_interval
+from cuefuse.evaluation.ranking import average_precision
+from cuefuse.exchange.reading import read_labels
+from cuefuse.exchange.writing import render
+from cuefuse.retrieval.archive import Archive, Hit
+
+MOST_QUERIES = 300
+Place = tuple[str, float]
+"""A recording's id and a segment's start."""
+
+
+class Collection:
+    """An archive, and the same segments as plain texts. With `halved`, each story of eight sentences or more is two."""
+
+    def __init__(self, folder: Path, scratch: Path, *, halved: bool = False) -> None:
+        self.texts: dict[Place, str] = {}
+        self.titles: dict[Place, str] = {}
+        self.halves: dict[Place, Place] = {}
+        self.recordings: dict[str, Recording] = {}
+        for recording in Dataset(folder):
+            sentences = extract(recording, "sentences")
+            assert isinstance(sentences, Text) and recording.labels
+            segments = []
+            for whole in read_labels(recording.labels):
+                starts = sentences.between(whole.start, whole.end).starts
+                parts = [whole]
+                if halved and whole.label == STORY and len(starts) >= 8:
+                    middle = round(float(starts[len(starts) // 2]), 2)
+                    parts = [replace(whole, end=middle), replace(whole, start=middle)]
+                    self.halves[recording.id, whole.start] = recording.id, middle
+                for part in parts:
+                    self.texts[recording.id, part.start] = " ".join(
+                        sentences.between(part.start - 0.05, part.end - 0.05).texts
+                    )
+                    self.titles[recording.id, part.start] = part.title
+                segments += [Segment(part.start, part.end, part.label) for part in parts]  # the archive sees no title
+            labels = scratch / f"{recording.id}.chapters.csv"
+            write_text(labels, render(Segments(segments), "csv"))
+            self.recordings[recording.id] = replace(recording, labels=labels)
+        self.archive = Archive(self.recordings.values())
+        self.places = list(self.texts)
+        self.vectorizer = TfidfVectorizer(sublinear_tf=True, stop_words="english")
+        self.vectors = self.vectorizer.fit_transform(self.texts.values())
+
+    def by_tf_idf(self, text: str) -> list[Place]:
+        cosines: Floats = (self.vectorizer.transform([text]) @ self.vectors.T).toarray()[0]
+        return [self.places[number] for number in np.argsort(-cosines, kind="stable")]
+
+    def titled(self) -> dict[str, set[Place]]:
+        places = defaultdict(set)
+        for place, title in self.titles.items():
+            places[title].add(place)
+        return {title: found for title, found in places.items() if any(map(str.isalnum, title))}
+
+    def like(self, place: Place) -> tuple[list[Place], list[Place]]:
+        hits = self.archive.similar(self.recordings[place[0]], at=place[1] + 0.01, top=None)
+        return [other for other in self.by_tf_idf(self.texts[place]) if other != place], places_of(hits)
+
+
+def places_of(hits: Iterable[Hit]) -> list[Place]:
+    return [(hit.recording.id, hit.segment.start) for hit in hits]
+
+
+def spread(items: Iterable[object]) -> list:  # type: ignore[type-arg]
+    every = list(items)
+    return every[:: -(-len(every) // MOST_QUERIES)]
+
+
+def precisions(rankings: Sequence[Sequence[Place]], relevant: set[Place]) -> list[float]:
+    return [average_precision([place in relevant for place in ranking], total=len(relevant)) for ranking in rankings]
+
+
+def report(task: str, name: str, collection: Collection, rows: Sequence[Sequence[float]]) -> None:
+    baseline, ours = np.transpose(rows)
+    low, high = bootstrap_interval(ours - baseline)
+    cells = task, name, len(collection.places), len(rows), f"{baseline.mean():.3f}", f"{ours.mean():.3f}"
+    print("|", " | ".join(map(str, cells)), f"| {low:+.3f} to {high:+.3f} |", flush=True)
+
+
+def accuracy(timelines: Path, split: str, scratch: Path) -> None:
+    print("| task | set | segments | queries | TF-IDF | cuefuse | gain, 95% interval |\n|---|---|---|---|---|---|---|")
+    for name in ("syntax", "datatalks", "engineering-kiosk"):
+        found = Collection(timelines / name / split, scratch)
+        rows = [
+            precisions(
+                [found.by_tf_idf(title), places_of(found.archive.search(title, top=None, excerpts=False))], places
+            )
+            for title, places in spread(found.titled().items())
+        ]
+        report("`search`: a chapter by its title", name, found, rows)
+    found = Collection(timelines / "ami" / split, scratch)
+    pairs = [
+        (place, places - {place}) for places in found.titled().values() if len(places) > 1 for place in sorted(places)
+    ]
+    rows = [
+        precisions(found.like(place), others)
+        for place, others in spread(pair for pair in pairs if found.texts[pair[0]])
+    ]
+    report("`similar`: segments on the same topic", "ami", found, rows)
+    for name in ("cable-news", "syntax", "datatalks"):
+        found = Collection(timelines / name / split, scratch, halved=True)
+        rows = [precisions(found.like(first), {second}) for first, second in spread(found.halves.items())]
+        report("`similar`: the rest of a story", name, found, rows)
+
+
+def grouping(timelines: Path, split: str, scratch: Path) -> None:
+    """Each recording's sentences are dealt in turn to two recordings, so that every story is told twice."""
+    print("\n| `cluster`, stories told twice | stories | found together | groups of one story |\n|---|---|---|---|")
+    for name in ("syntax", "datatalks"):
+        folder, stories = scratch / name, set()
+        for recording in list(Dataset(timelines / name / split))[:8]:
+            sentences = extract(recording, "sentences")
+            assert recording.labels
+            labels = [
+                s
+                for s in read_labels(recording.labels)
+                if s.label == STORY and len(sentences.between(s.start, s.end)) >= 12
+            ]
+            stories |= {(recording.id, story.start) for story in labels}
+            for turn in (0, 1) if labels else ():
+                write_text(
+                    folder / f"{recording.id}~{turn}.vtt",
+                    render(sentences.take(np.arange(turn, len(sentences), 2)), "vtt"),
+                )
+                write_text(folder / f"{recording.id}~{turn}.chapters.csv", render(Segments(labels), "csv"))
+        groups = [[(id[:-2], start) for id, start in places_of(group)] for group in Archive(folder).cluster()]
+        together = {one for group in groups for one, other in combinations(group, 2) if one == other}
+        pure = sum(len(set(group)) == 1 for group in groups)
+        print(f"| {name} | {len(stories)} | {len(together) / len(stories):.0%} | {pure} of {len(groups)} |")
+
+
+def speed(timelines: Path) -> None:
+    """Whole processes over every labelled transcript, once their summaries are cached."""
+    recordings = Dataset(timelines, index=False)
+    hours = sum(read_labels(recording.labels)[-1].end for recording in recordings if recording.labels) / 3600
+    print(f"| over {hours:.0f} hours in {len(Archive(recordings)):,} segments | seconds |\n|---|---|")
+    example = str(Dataset(timelines / "syntax" / "dev")[0].path)
+    for command in (
+        ["search", f"testing with {time.time():.0f} mocks"],
+        ["similar", example, "--at", "600"],
+        ["cluster"],
+    ):
+        began = time.perf_counter()
+        subprocess.run(
+            [Path(sys.executable).with_name("cuefuse"), *command, timelines], check=True, capture_output=True
+        )
+        print(f"| `{command[0]}` | {time.perf_counter() - began:.1f} |")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="dev")
+    parser.add_argument("--speed", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.speed:
+        speed(arguments.data / "timelines")
+    else:
+        with TemporaryDirectory() as temporary:
+            accuracy(arguments.data / "timelines", arguments.split, Path(temporary))
+            grouping(arguments.data / "timelines", arguments.split, Path(temporary))
