@@ -16,8 +16,7 @@ BLOCK = 600
 """Stills judged together: about half an hour. That bounds memory, and lets the logo change between programmes."""
 SHOT_WEIGHT = 10.0
 """The most seconds that one shot counts for, so that a studio's furniture does not pass for a logo."""
-FEWEST_SHOTS = 4
-FEWEST_PIXELS = 15
+FEWEST_PIXELS = 40
 
 
 class Logo(Extractor):
@@ -65,21 +64,24 @@ class Logo(Extractor):
     def _shares(self, edges: Array, times: Floats, shots: Spans) -> Floats:
         """For each still, the share of the logo that it shows; NaN if these stills have no logo."""
         numbers, shot_of, stills = np.unique(shot_numbers(shots, times), return_inverse=True, return_counts=True)
-        weights = (np.minimum(shots.ends[numbers] - shots.starts[numbers], SHOT_WEIGHT) / stills)[shot_of]
+        weights = np.minimum(shots.ends[numbers] - shots.starts[numbers], SHOT_WEIGHT) + 0.01
+        weights /= weights.sum()
         votes = np.zeros((DIRECTIONS, *edges.shape[1:]), np.float32)
         directions = np.arange(DIRECTIONS, dtype=np.uint8).reshape(-1, 1, 1, 1)
-        for still, weight in zip(edges, (weights / weights.sum()).astype(np.float32), strict=True):
-            votes += weight * (still == directions)
+        for still, weight in zip(edges, (weights / stills)[shot_of].tolist(), strict=True):
+            votes += np.float32(weight) * (still == directions)
         votes += np.roll(votes, -1, axis=0)  # an edge between two directions falls now in one, now in the other
         direction, persistence = votes.argmax(axis=0), votes.max(axis=0)
 
-        masks = np.array([_without_rules(corner >= self.persistence) for corner in persistence])
-        corner = int(np.argmax((masks * persistence**4).sum(axis=(1, 2))))
-        mask = masks[corner]
-        if len(numbers) < FEWEST_SHOTS or mask.sum() < FEWEST_PIXELS:
+        # Among few shots some edges agree by chance, and with three or fewer that bar is out of reach.
+        least = max(self.persistence, 0.1 + 1.6 * float(np.linalg.norm(weights)))
+        masks = np.array([_emblem(votes[:, corner], least) for corner in range(4)])
+        # The steadiest edges are the logo's; a clock or a caption comes and goes.
+        steadiness = np.sort((masks * persistence).reshape(4, -1), axis=1)[:, -FEWEST_PIXELS]
+        corner = int(steadiness.argmax())
+        if not steadiness[corner]:
             return np.full(len(times), np.nan)
-        # The steadiest edges are the logo's; a clock or a caption beside it comes and goes.
-        mask &= persistence[corner] >= 0.9 * np.sort(persistence[corner][mask])[-FEWEST_PIXELS]
+        mask = masks[corner] & (persistence[corner] >= 0.9 * steadiness[corner])
         found = edges[:, corner][:, mask]
         agrees = (found != NO_EDGE) & ((found - direction[corner][mask]) % DIRECTIONS <= 1)
         return np.asarray(agrees.mean(axis=1))
@@ -97,6 +99,12 @@ def _corner_edges(pixels: Array) -> Array:
     return np.array([corner for band in bands for corner in (band[:, :columns], band[:, -columns:])], np.uint8)
 
 
-def _without_rules(mask: Array) -> Array:
-    """Leaves out the straight lines that cross a corner: the borders of letterboxes and tickers."""
-    return np.asarray(mask & (mask.mean(axis=1, keepdims=True) < 0.8) & (mask.mean(axis=0, keepdims=True) < 0.8))
+def _emblem(votes: Floats, least: float) -> Array:
+    """The steady edges of a corner, less the long straight ones, which are the borders of letterboxes and tickers."""
+    import cv2
+
+    mask = votes.max(axis=0) >= least
+    for fairly_steady in (votes >= 0.6 * least).astype(np.uint8):  # one direction at a time
+        for shape in ((1, 41), (31, 1)):
+            mask &= cv2.morphologyEx(fairly_steady, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) == 0
+    return np.asarray(mask & (cv2.boxFilter(mask.astype(np.uint8), -1, (7, 7), normalize=False) >= 10))  # not specks
