@@ -91,7 +91,10 @@ class Cohesion(_Cohesion):
         columns, cosines = window_cosines(
             lambda first, last: (embeddings[first:last] - centre) * weights[first:last, None], sizes, self.scales
         )
-        return {self.name: Series(sentences.starts, cosines, columns, examined=sentences.examined)}
+        typical = embeddings @ centre / np.linalg.norm(centre)
+        columns.append("sentence, whole recording")
+        values = np.column_stack([cosines, typical - np.average(typical, weights=weights)])
+        return {self.name: Series(sentences.starts, values, columns, examined=sentences.examined)}
 
 
 class LexicalCohesion(_Cohesion):

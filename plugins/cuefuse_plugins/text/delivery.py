@@ -8,6 +8,9 @@ from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Span
 from cuefuse_plugins.text.sentences import SENTENCE_END
 from cuefuse_plugins.text.terms import words_of
 
+RARE = 0.02
+"""A transcript that has gaps or stops at fewer of its sentences than this does not record them."""
+
 
 def gaps_before(text: Text) -> Floats:
     """For each row, the seconds since anyone last spoke; NaN where part of that time was not examined."""
@@ -40,7 +43,7 @@ class CaptionGaps(Extractor):
 class Delivery(Extractor):
     """For each sentence: its `pacing`, the `lulls` before it, its `punctuation`, and `turns` from speaker tags.
 
-    They are separate tracks because transcripts lack them separately. `turns` is absent with fewer than two speakers.
+    Each of the last three is absent where the transcript does not record it.
     """
 
     name = "delivery"
@@ -56,14 +59,14 @@ class Delivery(Extractor):
         sizes = np.array([len(words_of(text)) or 1 for text in sentences.texts])
         gaps = gaps_before(sentences)
         stops = [SENTENCE_END.search(text[-8:]) for text in sentences.texts]
-        measured = {
-            "pacing": _pacing(sentences, sizes, inputs.tracks.duration),
-            "lulls": {"log gap": np.log1p(gaps), "gap up to a second": np.minimum(gaps, 1)},
-            "punctuation": {
+        measured = {"pacing": _pacing(sentences, sizes, inputs.tracks.duration)}
+        if np.mean(gaps > 0.05) > RARE:
+            measured["lulls"] = {"log gap": np.log1p(gaps), "gap up to a second": np.minimum(gaps, 1)}
+        if np.mean([bool(stop) for stop in stops]) > RARE:
+            measured["punctuation"] = {
                 "question": np.array([bool(stop and stop["question"]) for stop in stops]),
                 "statement": np.array([bool(stop and not stop["question"]) for stop in stops]),
-            },
-        }
+            }
         if len(set(sentences.speakers)) > 1:
             measured["turns"] = _turns(sentences.speakers, sizes)
         return {
@@ -97,7 +100,6 @@ def _turns(names: Sequence[str], sizes: Array) -> dict[str, Array]:
     turn_length = np.log1p(np.bincount(turn, sizes)) / 4
     talk = np.bincount(speakers, sizes)
     return {
-        "tagged": np.ones(len(sizes)),
         "new speaker": changes,
         "length of the turn": turn_length[turn],
         "length of the turn opened": changes * turn_length[turn],

@@ -8,15 +8,17 @@ from cuefuse import Extractor, Gives, Inputs, Needs, Series, Text, Track, Want, 
 from cuefuse_plugins.text.sentence_encoder import encode, encoder_folder
 from cuefuse_plugins.text.terms import normalise
 
+ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
 
 class Embeddings(Extractor):
     """A unit vector for each sentence, from a sentence-transformers model. Case and punctuation play no part."""
 
     name = "embeddings"
     model: WeightsName = Field(
-        "sentence-transformers/all-MiniLM-L6-v2",
-        description="A BERT model with mean pooling. For languages other than English, "
-        "use sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2.",
+        ENGLISH_MODEL,
+        description=f"A BERT model with mean pooling. For languages other than English, use {MULTILINGUAL_MODEL}.",
     )
 
     def provides(self) -> Sequence[Gives]:

@@ -1,0 +1,149 @@
+"""The decoder that weighs boundaries, labels and lengths together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from cuefuse import (
+    STORY,
+    Array,
+    Controls,
+    Decoder,
+    Example,
+    Floats,
+    Needs,
+    Scores,
+    Segment,
+    Segments,
+    Series,
+    State,
+    TrackName,
+    Tracks,
+    clock,
+)
+from cuefuse_plugins.decoders.best_path import Lattice
+from cuefuse_plugins.decoders.contenders import UNFITTED, Contenders, calibrate, confidence, threshold
+from cuefuse_plugins.decoders.habits import count_habits, length_merits, repeats, usual_length
+from cuefuse_plugins.decoders.label_evidence import summed_evidence
+from cuefuse_plugins.decoders.snapping import snapped
+from cuefuse_plugins.text.targets import checked_boundaries, is_checked, labels_by_time
+
+
+def _log_odds(chance: Floats | float) -> Floats:
+    return np.asarray(np.log(chance) - np.log1p(-chance))
+
+
+class Durations(Decoder):
+    """The best whole segmentation, given boundary scores, label scores and each label's learned lengths.
+
+    It aims at the highest expected F1 within the tolerance. A segment's confidence is the probability that a true
+    boundary lies that near to its start, calibrated on out-of-fold scores.
+    """
+
+    name = "durations"
+    default = True
+    tolerance: float = Field(5.0, gt=0, le=600, description="Seconds within which a boundary counts as found.")
+    shortest: float = Field(3.0, ge=0, le=86_400, description="The shortest segment, in seconds.")
+    labels: tuple[TrackName, ...] = Field(
+        (),
+        max_length=20,
+        description="Series of log-odds, with a column for each unusual label. The first that has a label speaks for it.",
+    )
+    length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
+    switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
+    cuts: TrackName | None = Field(None, description="Boundaries move onto the starts of this track, such as shots.")
+    pauses: TrackName | None = Field(None, description="Where there is no cut, they move into these spans.")
+    snap: float = Field(1.5, ge=0, le=60, description="How many seconds a boundary may move to a cut or a pause.")
+
+    def wants(self) -> Sequence[Needs]:
+        edges = [Needs(name, optional=True) for name in (self.cuts, self.pauses) if name]
+        return [*(Needs(name, Series, optional=True) for name in self.labels), *edges]
+
+    def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
+        segmentations, start = [example.labels for example in examples], start or {}
+        expected, hits, boundaries = [np.empty(0)], [np.empty(0)], 0
+        for example in examples:
+            if example.scores and not np.isnan(example.scores.log_odds).all():
+                found, truth = (
+                    Contenders.of(example.scores, tolerance=self.tolerance),
+                    checked_boundaries(example.labels),
+                )
+                judged = found.is_peak & is_checked(found.times, example.labels)
+                expected.append(found.own[judged])
+                hits.append(self._hits(found.times[judged], found.own[judged], truth))
+                boundaries += len(truth)
+        labels = labels_by_time(segmentations)
+        return {
+            "labels": labels,
+            "habits": [count_habits(segmentations, label, start=_habits_of(start, label)) for label in labels],
+            "calibration": calibrate(
+                np.concatenate(expected),
+                np.concatenate(hits),
+                boundaries=boundaries,
+                start=start.get("calibration", UNFITTED),
+            ),
+        }
+
+    def _hits(self, times: Floats, strengths: Floats, truth: Floats) -> Floats:
+        """Each true boundary is credited to the strongest peak in reach that has none yet."""
+        hits = np.zeros(len(times))
+        for boundary in truth:
+            free = (np.abs(times - boundary) <= self.tolerance) & (hits == 0)
+            if free.any():
+                hits[(strengths * free).argmax()] = 1
+        return hits
+
+    def decode(self, state: State, scores: Scores, tracks: Tracks, controls: Controls) -> Segments:
+        calibration = state.get("calibration", UNFITTED)
+        present = [
+            series for name in reversed(self.labels) if (series := tracks.optional(name, Series)) and len(series)
+        ]
+        evidence = {label: series for series in present for label in series.columns}
+        labels = list(dict.fromkeys([*(state.get("labels") or [STORY])[:1], *sorted(evidence)]))
+        habits = [_habits_of(state, label) or count_habits([], label) for label in labels]
+        found = Contenders.of(scores, tolerance=self.tolerance)
+        places, times = self._places(found, summed_evidence(evidence, labels, found.times), tracks)
+        sure = confidence(calibration, found.own)
+        merits = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
+        edges = np.r_[0, times, tracks.duration]
+        staying = np.diag([0 if repeats(habit, usual=not index) else -np.inf for index, habit in enumerate(habits)])
+        lattice = Lattice(
+            times=edges,
+            merits=np.r_[0, merits, 0],
+            evidence=summed_evidence(evidence, labels, np.r_[0, found.times[places], tracks.duration]),
+            lengths=self.length_weight * np.array([length_merits(habit) for habit in habits]),
+            transitions=np.where(np.eye(len(labels), dtype=bool), staying, -self.switch),
+            shortest=self.shortest if controls.shortest is None else controls.shortest,
+        )
+        path = lattice.best_of_about(controls.count) if controls.count else lattice.best(controls.detail)
+        shown = np.r_[1, confidence(calibration, np.where(found.is_peak, found.own, found.near))[places]]
+        ends = [*(place for place, _ in path[1:]), -1]
+        return Segments(
+            Segment(float(edges[place]), float(edges[end]), labels[label], confidence=round(float(shown[place]), 3))
+            for (place, label), end in zip(path, ends, strict=True)
+        )
+
+    def _places(self, found: Contenders, evidence: Floats, tracks: Tracks) -> tuple[Array, Floats]:
+        """The candidates worth weighing, which are the peaks and those near a change of label, and their snapped times."""
+        leading = np.diff(evidence, axis=0).argmax(axis=1)
+        changes = np.flatnonzero(np.diff(leading)) + 1
+        nearby = (changes[:, None] + np.arange(-2, 3)).clip(0, len(found.times) - 1)
+        places = np.union1d(np.flatnonzero(found.is_peak), nearby)
+        places = places[np.argsort(-found.own[places], kind="stable")]  # of two that snap together, the stronger stays
+        cuts, pauses = tracks.get(self.cuts or ""), tracks.get(self.pauses or "")
+        times = snapped(found.times[places], cuts=cuts, pauses=pauses, reach=self.snap).round(3)
+        times, kept = np.unique(times, return_index=True)
+        inside = (times > 0) & (times < tracks.duration)
+        return places[kept][inside], times[inside]
+
+    def describe(self, state: State) -> list[str]:
+        return [
+            f"{label}: usually lasts {clock(usual_length(habits))}, and "
+            f"{'may follow' if repeats(habits, usual=label == state['labels'][0]) else 'never follows'} another {label}"
+            for label, habits in zip(state.get("labels", ()), state.get("habits", ()), strict=True)
+        ]
+
+
+def _habits_of(state: State, label: str) -> State | None:
+    return dict(zip(state.get("labels", ()), state.get("habits", ()), strict=True)).get(label)

@@ -1,0 +1,4 @@
+description: Picks news or chapters from what is said.
+choose:
+  by: genre
+  presets: {news: news, "*": chapters}

@@ -1,0 +1,24 @@
+description: Chapters and sponsor reads in podcasts, lectures and meetings, from what is said.
+choose:
+  by: language
+  presets: {en: null, "*": chapters_multilingual}
+learners:
+  label_terms: {}
+  label_odds:
+    reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
+    components: 64
+  cue_terms: {spread: 3.75}
+  openings:
+    reads: [cue_terms, pacing, lulls, punctuation, turns, cohesion, lexical_cohesion, embeddings]
+    spread: 3.75
+candidates: {starts: [sentences], merge: 0}
+tolerance: 15
+neighbours: 0
+folds: 3
+fusion:
+  early:
+    columns: [{track: openings, measure: value}]
+    classifier: logistic
+    dropout: 0
+decoder:
+  durations: {tolerance: 15, shortest: 10, labels: [label_odds], pauses: pauses}

@@ -1,0 +1,7 @@
+description: Baseline with boundaries in the deepest valleys of likeness in meaning.
+extends: texttiling
+choose:
+  by: language
+  presets: {en: null, "*": embedding_texttiling_multilingual}
+extractors:
+  valleys: {source: cohesion}

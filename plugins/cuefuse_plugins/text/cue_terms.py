@@ -1,0 +1,170 @@
+"""Words and phrases that give a boundary or a label away, such as "welcome back" and "promo code"."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count, repeat
+
+import numpy as np
+from pydantic import Field
+
+from cuefuse import (
+    Array,
+    Example,
+    Floats,
+    Gives,
+    Learner,
+    Needs,
+    Segments,
+    Series,
+    State,
+    Text,
+    Track,
+    TrackName,
+    Tracks,
+)
+from cuefuse_plugins.text.targets import is_checked, label_flags, marked_labels, opening_shares
+from cuefuse_plugins.text.terms import words_of
+
+FOREIGN_VOCABULARY, FOREIGN_SHARE = 5000, 0.1
+"""Text in which so many terms find so small a share is in another language, so they say nothing of it."""
+
+
+def _terms_in(text: Text) -> tuple[list[str], Array]:
+    """Each row's distinct terms of up to three words, and the row of each. ^ and $ stand for a row's two ends."""
+    terms: list[str] = []
+    sizes = []
+    for row in text.texts:
+        words = ["^", *words_of(row), "$"]
+        pairs = map(" ".join, zip(words, words[1:], strict=False))
+        triples = map(" ".join, zip(words, words[1:], words[2:], strict=False))
+        distinct = dict.fromkeys([*words[1:-1], *pairs, *triples])
+        terms += distinct
+        sizes.append(len(distinct))
+    return terms, np.repeat(np.arange(len(sizes)), sizes)
+
+
+class _Terms(Learner):
+    """The state counts, for each term: the rows it was `seen` in, and each target as `observed` and `expected` there."""
+
+    track: TrackName
+    source: TrackName = Field("sentences", description="The text track to read.")
+    most: int = Field(30_000, ge=1, le=1_000_000, description="How many of the most telling terms are kept.")
+    recordings: int = Field(
+        3, ge=1, le=1000, description="A term must occur in so many recordings, or in all of them if there are fewer."
+    )
+    smoothing: float = Field(2.0, gt=0, le=1000, description="Imagined sightings that pull a term towards neutral.")
+
+    @abstractmethod
+    def _target_names(self, examples: Sequence[Example]) -> list[str]: ...
+
+    @abstractmethod
+    def _targets(self, text: Text, labels: Segments, names: Sequence[str]) -> Floats:
+        """Values from 0 to 1, shape (rows, names)."""
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives(self.track, Series, "words")]
+
+    def wants(self) -> Sequence[Needs]:
+        return [Needs(self.source, Text)]
+
+    def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
+        names = self._target_names(examples)
+        labelled = [(text, e.labels) for e in examples if len(text := e.tracks.required(self.source, Text))]
+        if not (names and labelled):
+            return {}
+        start = start if start and start["targets"] == names else {}
+        numbers = defaultdict(count(len(start.get("terms", ()))).__next__, zip(start.get("terms", ()), count()))
+        found, targets, rows, spread, offset = [], [], [], [], 0
+        for text, labels in labelled:
+            checked = is_checked(text.starts, labels)
+            terms, places = _terms_in(text.take(checked))
+            found.append(np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms)))
+            spread.append(np.unique(found[-1]))
+            targets.append(self._targets(text, labels, names)[checked])
+            rows.append((places + offset).astype(np.int32))
+            offset += checked.sum()
+        if not offset:
+            return start
+        sightings, target, row = np.concatenate(found), np.concatenate(targets), np.concatenate(rows)
+        seen = np.bincount(sightings, minlength=len(numbers)).astype(float)
+        observed = np.column_stack([np.bincount(sightings, column[row], len(numbers)) for column in target.T])
+        counts = {"seen": seen[:, None], "observed": observed, "expected": np.outer(seen, target.mean(axis=0))}
+        usable = np.bincount(np.concatenate(spread), minlength=len(numbers)) >= min(self.recordings, len(labelled))
+        for name in counts if start else ():
+            counts[name][: len(start[name])] += start[name]
+            usable[: len(start[name])] = True
+        kept = self._most_telling(list(numbers), counts, usable & (counts["seen"][:, 0] > 1))
+        return {"targets": names, **kept}
+
+    def _most_telling(self, terms: Sequence[str], counts: Mapping[str, Floats], usable: Array) -> State:
+        rows = np.flatnonzero(usable)
+        counts = {name: values[rows] for name, values in counts.items()}
+        surprise = ((counts["observed"] - counts["expected"]) * self._weights(counts)).sum(axis=1)
+        kept = np.argsort(-surprise, kind="stable")[: self.most]
+        return {"terms": [terms[row] for row in rows[kept]]} | {
+            name: values[kept].astype(np.float32) for name, values in counts.items()
+        }
+
+    def _weights(self, counts: Mapping[str, Floats]) -> Floats:
+        """Each term's smoothed log odds ratio, shape (terms, targets)."""
+
+        def log_odds(hits: Floats) -> Floats:
+            return np.asarray(np.log((hits + self.smoothing) / (counts["seen"] - hits + self.smoothing)))
+
+        return log_odds(counts["observed"]) - log_odds(counts["expected"])
+
+    def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
+        text = tracks.required(self.source, Text)
+        if not (state and len(text)):
+            return {}
+        terms, rows = _terms_in(text)
+        numbers = dict(zip(state["terms"], count()))
+        with_unknown = np.pad(self._weights(state), ((0, 1), (0, 0)))
+        found = np.fromiter(map(numbers.get, terms, repeat(-1)), int, len(terms))
+        if len(state["terms"]) > FOREIGN_VOCABULARY and np.mean(found >= 0) < FOREIGN_SHARE:
+            return {}
+        weights = with_unknown[found]
+        firsts = np.searchsorted(rows, np.arange(len(text)))
+        overall = np.add.reduceat(weights, firsts) / np.sqrt(np.bincount(rows))[:, None]
+        values = np.column_stack([overall, np.maximum.reduceat(weights, firsts)])
+        columns = [*state["targets"], *(f"{name}, strongest term" for name in state["targets"])]
+        return {self.track: Series(text.starts, values, columns, examined=text.examined)}
+
+    def describe(self, state: State) -> list[str]:
+        if not state:
+            return []
+        telling = (state["observed"] - state["expected"]).clip(min=0) * self._weights(state) ** 2
+        return [
+            f"{name}: " + ", ".join(f'"{state["terms"][row]}"' for row in np.argsort(-column)[:12] if column[row] > 0)
+            for name, column in zip(state["targets"], telling.T, strict=True)
+        ]
+
+
+class CueTerms(_Terms):
+    """Scores each sentence by terms that open a segment, close one, or follow an opening."""
+
+    name = "cue_terms"
+    track: TrackName = Field("cue_terms", description="The name of the track that it gives.")
+    spread: float = Field(1.25, gt=0, le=600, description="Seconds by which the labelled boundaries may be off.")
+
+    def _target_names(self, examples: Sequence[Example]) -> list[str]:
+        return ["opens", "closes", "follows"]
+
+    def _targets(self, text: Text, labels: Segments, names: Sequence[str]) -> Floats:
+        first = np.pad(opening_shares(text.starts, labels, spread=1e-3), 2)
+        closes, follows = 0.6 * first[3:-1] + 0.4 * first[4:], 0.5 * (first[1:-3] + first[:-4])
+        return np.column_stack([opening_shares(text.starts, labels, spread=self.spread), closes, follows])
+
+
+class LabelTerms(_Terms):
+    """Scores each sentence by the terms of each label but the usual one. With one label only, it gives nothing."""
+
+    name = "label_terms"
+    track: TrackName = Field("label_terms", description="The name of the track that it gives.")
+
+    def _target_names(self, examples: Sequence[Example]) -> list[str]:
+        return sorted(marked_labels(examples))
+
+    def _targets(self, text: Text, labels: Segments, names: Sequence[str]) -> Floats:
+        return label_flags(text, labels, names)

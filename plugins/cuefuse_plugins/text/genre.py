@@ -1,0 +1,69 @@
+"""What kind of recording this is, so that a preset can be picked for it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Spans, Text, Track, Want
+from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from cuefuse_plugins.text.sentence_encoder import encode
+from cuefuse_plugins.text.terms import normalise
+
+WEIGHTS = Path(__file__).with_name("genre.npz")
+"""For `english` and for `multilingual` sentence vectors: logistic weights for news, and then the bias."""
+SAMPLED_SENTENCES = 60
+
+
+def _whole(inputs: Inputs, label: str, value: float = 1.0) -> Spans:
+    return Spans(np.zeros(1), np.array([inputs.tracks.duration]), np.array([value]), [label])
+
+
+def sampled_rows(sentences: Text) -> list[int]:
+    """Sentences from end to end, of the longer half."""
+    lengths = np.array([len(text) for text in sentences.texts])
+    longer = np.flatnonzero(lengths >= np.median(lengths))
+    return list(longer[:: len(longer) // SAMPLED_SENTENCES + 1])
+
+
+class Language(Extractor):
+    """One span, labelled with the ISO code of the words' language. It is absent where that is not known."""
+
+    name = "language"
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("language", Spans, "words")]
+
+    def wants(self) -> Sequence[Want]:
+        return [Needs("words", Text)]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Track]:
+        code = inputs.tracks.required("words", Text).meta.get("language")
+        return {"language": _whole(inputs, code)} if code else {}
+
+
+class Genre(Extractor):
+    """One span, labelled `news` or `talk` by a sample of the sentences, and valued by the log-odds of news.
+
+    A recording without words is `news`, since that preset also goes by sound and picture.
+    """
+
+    name = "genre"
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("genre", Spans, "together")]
+
+    def wants(self) -> Sequence[Want]:
+        return [Needs("sentences", Text, optional=True)]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Track]:
+        sentences = inputs.tracks.optional("sentences", Text)
+        if not sentences:
+            return {"genre": _whole(inputs, "news", 0.0)}
+        is_english = (sentences.meta.get("language") or "en") == "en"
+        texts = [normalise(sentences.texts[row]) for row in sampled_rows(sentences)]
+        vectors = encode(ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL, texts, threads=inputs.threads)
+        with np.load(WEIGHTS) as stored:
+            weights: Floats = stored["english" if is_english else "multilingual"]
+        log_odds = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1])
+        return {"genre": _whole(inputs, "news" if log_odds > 0 else "talk", log_odds)}
