@@ -13,7 +13,7 @@ import cuefuse
 from benchmarks.svm import timed
 
 ROWS, NEW_ROWS, MEASUREMENTS, CUTS, WANTED = 50_000, 10_000, 2_000, [0.5, 1.0, 1.5, 2.0, 2.5], 100
-L1_C = 0.0125
+L1_C = 0.0045
 """Found beforehand to keep about 100 predicates. The search for it is not counted against the peer."""
 
 

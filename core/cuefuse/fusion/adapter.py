@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin, TransformerMixin
@@ -20,7 +20,7 @@ from cuefuse.plugin.tabular import Binarizer, Classifier, Reshaper
 class PluginEstimator(SettingsEstimator):
     """Its parameters are the plugin's settings. Once fitted, `state_` holds what the plugin learned."""
 
-    _schema: Any
+    _schema: ClassVar[Any]
 
     @property
     def plugin(self) -> Any:

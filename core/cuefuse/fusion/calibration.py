@@ -71,7 +71,7 @@ def _logit(shares: Floats) -> Floats:
 def rescaled(state: State, scores: Floats) -> Floats:
     """Log-probabilities under a fitted calibration or normalisation. An empty state changes nothing."""
     if "curves" not in state:
-        return odds.normalised(scores * state.get("slope", 1.0) + np.reshape(state.get("bias", 0.0), -1))
+        return odds.normalised(scores * float(state.get("slope", 1.0)) + np.reshape(state.get("bias", 0.0), -1))
     values = odds.log_odds(odds.normalised(scores))
     columns = zip(np.atleast_2d(values.T), state["curves"], strict=True)
     mapped = np.column_stack([np.interp(column, curve["from"], curve["to"]) for column, curve in columns])

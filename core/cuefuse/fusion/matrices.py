@@ -41,5 +41,4 @@ def known_cells(X: Floats, *, axis: int) -> Array:
     """Whether each column (axis 0) or row (axis 1) has any value that is not missing."""
     if is_sparse(X) or X.dtype.kind != "f":
         return np.full(X.shape[1 - axis], X.shape[axis] > 0)
-    known: Array = ~np.isnan(X).all(axis=axis)
-    return known
+    return np.asarray(~np.isnan(X).all(axis=axis))

@@ -7,9 +7,7 @@ import numpy as np
 from cuefuse.arrays import Array, Floats, State
 
 
-def with_modalities_dropped(
-    X: Floats, y: Array, modalities: Sequence[str], *, share: float, seed: int
-) -> tuple[Floats, Array]:
+def with_modalities_dropped(X: Floats, y: Array, modalities: Array, *, share: float, seed: int) -> tuple[Floats, Array]:
     """The rows, followed by copies of some of them that lack some of their modalities."""
     names, modality = np.unique(modalities, return_inverse=True)
     if len(names) < 2 or share == 0:

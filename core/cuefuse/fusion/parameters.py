@@ -25,7 +25,8 @@ class SettingsEstimator(BaseEstimator):
     def __init__(self, *leading: Any, **settings: Any) -> None:
         arguments = inspect.signature(self.__init__).bind(*leading, **settings)  # type: ignore[misc]
         arguments.apply_defaults()
-        vars(self).update(arguments.arguments)
+        for name, value in arguments.arguments.items():
+            setattr(self, name, value)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

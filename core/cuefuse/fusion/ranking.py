@@ -5,6 +5,7 @@ import numpy as np
 from cuefuse.arrays import Floats
 from cuefuse.fusion import odds
 from cuefuse.fusion.calibration import Normalisation, fit_normalisation, rescaled
+from cuefuse.fusion.matrices import known_cells
 from cuefuse.plugin.tabular import Combiner
 
 
@@ -16,7 +17,7 @@ def fuse_scores(scores: Floats, *, combiner: Combiner, normalisation: Normalisat
     """
     branches = [odds.from_log_odds(column) for column in np.asarray(scores, dtype=float).T]
     stacked = np.stack([rescaled(fit_normalisation(normalisation, branch), branch) for branch in branches], axis=1)
-    rows = ~np.isnan(scores).all(axis=1)
+    rows = known_cells(np.asarray(scores), axis=1)
     fused = np.full(len(rows), np.nan)
     if rows.any():
         combined = combiner.combine(combiner.unlabelled(stacked[rows]), stacked[rows])

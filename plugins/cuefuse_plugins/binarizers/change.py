@@ -18,7 +18,7 @@ class Change(Binarizer):
         description="The positions of each (before, after) pair of columns; by default (0, 1), (2, 3) and so on.",
     )
     absolute: bool = Field(default=False, description="Cut the size of the change, whichever way it goes.")
-    cut: Use[Binarizer] = Field(  # type: ignore[assignment]
+    cut: Use[Binarizer] = Field(
         default="quantiles", validate_default=True, description="Cuts the changes, and the columns that are in no pair."
     )
 

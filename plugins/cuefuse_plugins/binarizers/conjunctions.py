@@ -20,7 +20,7 @@ class Conjunctions(Binarizer):
 
     name = "conjunctions"
     needs_labels = True
-    of: Use[Binarizer] = Field(  # type: ignore[assignment]
+    of: Use[Binarizer] = Field(
         default="quantiles", validate_default=True, description="Makes the predicates, which are kept too."
     )
     count: int = Field(default=50, ge=1, le=5000, description="The most conjunctions of each size.")
@@ -71,7 +71,7 @@ def _information(counts: Array, y: Array) -> Floats:
 
 def _best_extensions(terms: Array, literals: Array, y: Array, count: int) -> Array:
     """The terms, each with one more literal, that gain most over both the term and the literal."""
-    holds = literals[:, terms].all(axis=2)
+    holds = np.asarray(literals[:, terms].all(axis=2))
     classes = [y == label for label in np.unique(y)]
     together = np.array([holds[rows].T.astype(np.float32) @ literals[rows].astype(np.float32) for rows in classes])
     of_terms, of_literals = (

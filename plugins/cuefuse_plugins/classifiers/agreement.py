@@ -15,7 +15,7 @@ _WIDEST_FOR_NEWTON = 1000
 
 def signs(bits: Floats) -> Floats:
     """`S`, from bits of shape (rows, predicates)."""
-    values = np.multiply(matrices.dense(bits).T, 2, order="C")
+    values: Floats = np.multiply(matrices.dense(bits).T, 2, order="C")
     values -= 1
     values[np.isnan(values)] = 0
     return values
@@ -70,7 +70,7 @@ def solve_fast(S: Floats, y: Array, prior: Prior, start: Floats, *, iterations: 
         if curvature is None or slope @ np.linalg.solve(curvature, slope) > previous / 10:
             curvature = _hessian(S, chances) + np.diag(prior.strength)
         step = np.linalg.solve(curvature, slope)
-        previous = slope @ step
+        previous = float(slope @ step)
         if previous / 2 < within:
             break
         for share in 0.25 ** np.arange(8):

@@ -50,7 +50,8 @@ class Boosting(Classifier):
         return {"forest": forest.pack(trees), "bias": bias}
 
     def decide(self, state: State, X: Floats) -> Floats:
-        scores = forest.leaf_sums(state["forest"], X) + np.ravel(state["bias"])
+        scores = forest.leaf_sums(state["forest"], X)
+        scores += np.ravel(state["bias"])
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:

@@ -47,7 +47,7 @@ def from_scikit_learn(tree: Any, value: Floats) -> State:
 
 def leaf_sums(forest: State, X: Floats) -> Floats:
     """The sum over the trees of the leaf that each row reaches, with shape (rows, scores)."""
-    roots, value = np.ravel(forest["roots"]), forest["value"]
+    roots, value = np.ravel(forest["roots"]), np.reshape(forest["value"], (len(forest["value"]), -1))
     matrices.check_size(len(X), value.shape[1], what="The table of scores")
     if len(np.unique(roots)) != len(roots):
         raise CuefuseError("The model's trees are damaged: two share a root.")

@@ -38,14 +38,13 @@ class Generative(Classifier):
         }
 
     def decide(self, state: State, X: Floats) -> Floats:
-        labels, classes = np.unique(state["classes"], return_inverse=True)
+        labels, classes = np.unique(np.ravel(state["classes"]), return_inverse=True)
         matrices.check_size(len(X), len(classes), what="The table of scores")
         scores = np.full((len(X), len(labels)), -np.inf)
-        for label, weight, mean, matrix in zip(
-            classes, state["weights"], state["means"], state["whiteners"], strict=True
-        ):
-            height = np.log(weight) + np.linalg.slogdet(matrix)[1]
-            density = height - np.square((X - mean.reshape(X.shape[1])) @ matrix).sum(axis=1) / 2
+        means = np.reshape(state["means"], (len(classes), X.shape[1]))
+        whiteners = np.reshape(state["whiteners"], (len(classes), X.shape[1], X.shape[1]))
+        for label, weight, mean, matrix in zip(classes, np.ravel(state["weights"]), means, whiteners, strict=True):
+            density = np.log(weight) + np.linalg.slogdet(matrix)[1] - np.square((X - mean) @ matrix).sum(axis=1) / 2
             scores[:, label] = np.logaddexp(scores[:, label], density)
         return odds.as_decisions(scores)
 

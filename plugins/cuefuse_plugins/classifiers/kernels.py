@@ -43,11 +43,8 @@ class Kernel:
         if self.kernel == "linear":
             return rows.astype(float), others.astype(float)
         if self.kernel != "rbf":
-            left, right = (
-                [self.gamma * rows.astype(float), np.full(len(rows), self.coef0)],
-                [others, np.ones(len(others))],
-            )
-            return np.column_stack(left), np.column_stack(right)
+            left = np.column_stack([self.gamma * rows.astype(float), np.full(len(rows), self.coef0)])
+            return left, np.column_stack([others, np.ones(len(others))])
         origin, scale = others.mean(axis=0) if len(others) else 0, np.sqrt(2 * self.gamma).item()
         rows, others = (rows - origin) * scale, (others - origin) * scale
         row_halves, other_halves = np.vecdot(rows, rows) / 2, np.vecdot(others, others) / 2

@@ -23,7 +23,8 @@ class Linear(Classifier):
 
     def decide(self, state: State, X: Floats) -> Floats:
         matrices.check_size(X.shape[0], len(state["weights"]), what="The table of scores")
-        scores: Floats = X @ state["weights"].T + np.ravel(state["bias"])
+        scores: Floats = X @ np.reshape(state["weights"], (len(state["weights"]), X.shape[1])).T
+        scores += np.ravel(state["bias"])
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:

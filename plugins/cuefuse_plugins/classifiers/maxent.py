@@ -85,7 +85,8 @@ class MaximumEntropy(Classifier):
         wanted = min(self.select or 0, X.shape[1])
         candidates = Candidates(X, y, centred=self.bias)
         S = np.ones((wanted + self.bias, len(y)), dtype=np.float32)
-        chosen, gains, strengths, weights = [], [], [], np.empty(0)
+        chosen, gains, strengths = [], [], []
+        weights: Floats = np.empty(0)
         for count in range(len(S)):
             if self.bias and count == 0:
                 column, gain = (

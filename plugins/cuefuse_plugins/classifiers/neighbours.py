@@ -12,16 +12,14 @@ class NearestNeighbours(Classifier):
     name = "knn"
     gives_log_odds = True
     k: int = Field(default=5, ge=1, le=10_000, description="How many neighbours vote.")
-    distance: Use[Distance] = Field(  # type: ignore[assignment]
-        default="l2", validate_default=True, description="What nearest means."
-    )
+    distance: Use[Distance] = Field(default="l2", validate_default=True, description="What nearest means.")
     weighted: bool = Field(default=False, description="Weigh each vote by the inverse of its distance.")
 
     def fit(self, X: Floats, y: Array) -> State:
         return {"rows": X.copy(), "classes": y.astype(np.int32)}
 
     def decide(self, state: State, X: Floats) -> Floats:
-        labels, classes = np.unique(state["classes"], return_inverse=True)
+        labels, classes = np.unique(np.ravel(state["classes"]), return_inverse=True)
         matrices.check_size(len(X), len(labels), what="The table of scores")
         k, votes = min(self.k, len(classes)), np.zeros((len(X), len(labels)))
         for block in matrices.blocks(len(X), len(state["rows"]), cells=1 << 23):

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, CuefuseError, Floats, State, import_extra, matrices
+from cuefuse import Array, Classifier, Floats, State, import_extra, matrices
 from cuefuse_plugins.classifiers.active_set import Machine, fit_active_set, fit_whole
 from cuefuse_plugins.classifiers.kernels import Kernel
 from cuefuse_plugins.classifiers.linear import weight_lines
@@ -73,19 +73,18 @@ class Svm(Classifier):
 
     def decide(self, state: State, X: Floats) -> Floats:
         classes, kernel = len(state["counts"]), self._kernel(float(state["gamma"]))
-        if len(state["biases"]) != classes * (classes - 1) // 2:
-            raise CuefuseError("The model's SVM is damaged: it needs a bias for each pair of classes.")
+        matrices.check_size(len(X), classes * (classes - 1) // 2, what="The table of the pairs of classes")
+        biases = np.reshape(state["biases"], classes * (classes - 1) // 2)
         vectors = np.reshape(state["vectors"], (-1, X.shape[1]))
         weights = np.reshape(state["weights"], (len(vectors), classes - 1))
         if classes == 2:
-            return np.asarray(kernel.weighted_sums(X, vectors, weights[:, 0]) + state["biases"][0])
-        matrices.check_size(len(X), classes, what="The table of scores")
+            return np.asarray(kernel.weighted_sums(X, vectors, weights[:, 0]) + biases[0])
         ends = np.cumsum(state["counts"])[:-1]
         by_class = list(zip(np.split(vectors, ends), np.split(weights, ends), strict=True))
         scores = []
         for block in matrices.blocks(len(X), classes**2):
             sums = np.stack([kernel.weighted_sums(X[block], *part) for part in by_class], axis=1)
-            scores.append(_against_the_rest(sums, np.ravel(state["biases"])))
+            scores.append(_against_the_rest(sums, biases))
         return np.concatenate(scores)
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:

@@ -18,7 +18,7 @@ class SetMatching(Distance):
         description="The mean distance to the nearest vector of the other set, both ways; the largest such distance; "
         "or the mean over the best pairing of the smaller set with the larger.",
     )
-    distance: Use[Distance] = Field(  # type: ignore[assignment]
+    distance: Use[Distance] = Field(
         default="l2", validate_default=True, description="The distance between two vectors."
     )
 
