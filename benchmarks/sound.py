@@ -18,12 +18,12 @@ from pathlib import Path
 import numpy as np
 
 import cuefuse
-from cuefuse import Floats, Series, Sound, SoundBlock, Spans, Track, intervals
+from cuefuse import Array, Floats, Series, Sound, SoundBlock, Spans, intervals
 from cuefuse.evaluation.boundaries import match_times
 from cuefuse.evaluation.counts import Counts
 from cuefuse.media.file import Media
+from cuefuse_plugins.audio.framing import RATE, cover
 
-RATE = 16_000
 Truth = list[tuple[float, float, str]]
 Row = tuple[str, str, str]
 
@@ -39,8 +39,8 @@ def decoded(path: Path) -> Floats:
     return np.concatenate([b.samples for (b,) in Media(path).stream([Sound(rate=RATE)]) if isinstance(b, SoundBlock)])
 
 
-def edges(track: Track) -> Floats:
-    return intervals.union(track.starts, track.stops)
+def spoken_at(truth: Truth, times: Floats) -> Array:
+    return intervals.contains(np.array([row[:2] for row in truth if row[2] == "speech"]), times)
 
 
 def speech(media: Path) -> Iterator[Row]:
@@ -55,12 +55,12 @@ def speech(media: Path) -> Iterator[Row]:
         right = []
         for path, truth in labelled(media / "vad-ten", "vad"):
             times = np.arange(0.005, truth[-1][1], 0.01)
-            spoken = np.array([row[:2] for row in truth if row[2] == "speech"])
-            right.append(intervals.contains(detect(path), times) == intervals.contains(spoken, times))
+            right.append(intervals.contains(detect(path), times) == spoken_at(truth, times))
         return f"{np.concatenate(right).mean():.3f}"
 
-    ours = accuracy(lambda path: edges(cuefuse.extract(path, "speech")))
-    yield "speech, frame accuracy", ours, f"Silero, tuned, {accuracy(silero)}"
+    peer = f"Silero, tuned, {accuracy(silero)}"
+    yield "`speech`, frame accuracy", accuracy(lambda path: cover(cuefuse.extract(path, "speech"))), peer
+    yield "`quick_speech`, frame accuracy", accuracy(lambda path: cover(cuefuse.extract(path, "quick_speech"))), peer
 
 
 def music(media: Path) -> Iterator[Row]:
@@ -69,7 +69,7 @@ def music(media: Path) -> Iterator[Row]:
         found = cuefuse.extract(path, "music")
         assert isinstance(found, Spans)
         for right, spans in ((at_all, found), (alone, found.take(np.array(found.labels, str) == "music"))):
-            right.append((intervals.covered(edges(spans), start, end) > (end - start) / 2) == (kind == "music"))
+            right.append((intervals.covered(cover(spans), start, end) > (end - start) / 2) == (kind == "music"))
     yield "music against speech, clips: mostly `music`", f"{np.mean(alone):.3f}", ""
     yield "the same, counting `speech over music` as music", f"{np.mean(at_all):.3f}", ""
 
@@ -112,7 +112,7 @@ def costs(media: Path) -> Iterator[Row]:
     minutes = len(decoded(path)) / RATE / 60
     decoding = time.process_time() - began
     yield "decoding, CPU seconds for five minutes", f"{decoding * 5 / minutes:.2f}", ""
-    for track in ("speech", "pitch", "loudness", "music", "speakers", "fingerprint", "mfcc", "spectrum"):
+    for track in ("voice", "pitch", "loudness", "sound_peaks", "music", "speakers", "fingerprint", "mfcc", "spectrum"):
         began = time.process_time()
         cuefuse.extract(path, track)
         yield f"`{track}`, beyond decoding", f"{(time.process_time() - began - decoding) * 5 / minutes:.2f}", ""

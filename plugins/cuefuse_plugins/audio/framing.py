@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cuefuse import Extractor, Floats, Inputs, Series, Sound, Spans, Want
+from cuefuse import Extractor, Floats, Inputs, Series, Sound, Spans, Track, Want, intervals
 
 RATE = 16_000
 
@@ -58,3 +58,8 @@ def spans_of(edges: Floats, label: str, *, duration: float, shortest: float = 0.
     """Stretches of shape (n, 2) as spans that lie inside the recording and last longer than `shortest` seconds."""
     starts, ends = np.clip(edges, 0, duration).T
     return Spans(starts, ends, labels=[label] * len(starts)).take(ends - starts > shortest)
+
+
+def cover(track: Track) -> Floats:
+    """The stretches, shape (n, 2), that the rows of a track cover."""
+    return intervals.union(track.starts, track.stops)

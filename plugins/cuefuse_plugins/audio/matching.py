@@ -1,4 +1,4 @@
-"""Finds the stretches of one fingerprint that occur in another, in time that grows with their length, not its square."""
+"""Finds the stretches of one fingerprint that occur in another, in time that grows about linearly."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,21 +1,17 @@
-"""How a speaker marks a new topic: a pause, a reset of the pitch, a change of pace. All derived from other tracks."""
+"""How a speaker marks a new topic: a pause, with the pitch reset across it."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Points, Series, Spans, Track, Want, intervals
-from cuefuse_plugins.audio.framing import sliding
+from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Points, Series, Spans, Track, Want, intervals
+from cuefuse_plugins.audio.framing import cover
 
 EDGE, HABIT = 0.4, 8.0
 """Seconds of voiced speech on each side of a pause that give the pitch at its edge, and that speaker's habit."""
 NARROWEST = 1.0
 """Semitones: the least spread that a speaker is taken to have, so that a wobble in a monotone is no jump."""
-
-
-def _spoken(speech: Spans, times: Floats) -> Array:
-    return intervals.contains(np.column_stack([speech.starts, speech.ends]), times)
 
 
 class PitchJumps(Extractor):
@@ -37,7 +33,8 @@ class PitchJumps(Extractor):
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         pitch, pauses = inputs.tracks.required("pitch", Series), inputs.tracks.required("pauses", Spans)
-        voiced = (pitch.values[:, 0] > 0) & _spoken(inputs.tracks.required("speech", Spans), pitch.starts)
+        speech = inputs.tracks.required("speech", Spans)
+        voiced = (pitch.values[:, 0] > 0) & intervals.contains(cover(speech), pitch.starts)
         semitones = 12 * np.log2(pitch.values[voiced, 0])
         rate = len(pitch) / max(inputs.tracks.duration, 0.01)
         edge, habit = max(round(EDGE * rate), 1), max(round(HABIT * rate), 1)
@@ -60,30 +57,3 @@ def _standing(semitones: Floats, edge: int) -> Floats:
     low, middle, high = (ranked[int(share * len(ranked))] for share in (0.16, 0.5, 0.84))
     pitch = np.sort(semitones[:edge])[edge // 2]
     return np.array([pitch, (pitch - middle) / max((high - low) / 2, NARROWEST)])
-
-
-class Rapidity(Extractor):
-    """Syllables a second of speech, not counting the pauses. It is missing where hardly anything is said."""
-
-    name = "rapidity"
-    window: float = Field(5.0, ge=1, le=600, description="The seconds around each row over which it is counted.")
-    dip: float = Field(1.0, gt=0, le=20, description="Decibels by which a syllable stands above both its sides.")
-
-    def provides(self) -> Sequence[Gives]:
-        return [Gives("rapidity", Series, "sound")]
-
-    def wants(self) -> Sequence[Want]:
-        return [Needs("loudness", Series), Needs("speech", Spans)]
-
-    def extract(self, inputs: Inputs) -> Mapping[str, Series]:
-        loudness, speech = inputs.tracks.required("loudness", Series), inputs.tracks.required("speech", Spans)
-        level = loudness.values[:, 0]
-        near = sliding(level, 9)
-        floor = np.maximum(near[:, :4].min(axis=1), near[:, 5:].min(axis=1))
-        peaks = (level > near[:, 2:4].max(axis=1)) & (level >= near[:, 5:7].max(axis=1)) & (level > floor + self.dip)
-        syllables = loudness.starts[peaks & _spoken(speech, loudness.starts)]
-        times = np.arange(0.0, inputs.tracks.duration)
-        starts, ends = times - self.window / 2, times + self.window / 2
-        count = np.searchsorted(syllables, ends) - np.searchsorted(syllables, starts)
-        spoken = intervals.covered(np.column_stack([speech.starts, speech.ends]), starts, ends)
-        return {"rapidity": Series(times, count / np.where(spoken >= 0.5, spoken, np.nan), ["syllables_a_second"])}

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
-from cuefuse import Floats, Gives, Inputs, Points, Spans, Track, WeightsName, fetch_weights, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, samples
+from cuefuse import Floats, Gives, Inputs, Points, Series, Spans, Track, WeightsName, fetch_weights, intervals
+from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples
 from cuefuse_plugins.audio.networks import network
 from cuefuse_plugins.audio.spectra import cepstra, power_spectra
 from cuefuse_plugins.audio.voices import Voices, moments
@@ -36,7 +36,8 @@ class Speakers(Listener):
     apart: float = Field(2.0, gt=0, le=100, description="How unlike two voices must be. Raise it for fewer speakers.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("speakers", Spans, "sound"), Gives("speaker_changes", Points, "sound")]
+        kinds = {"speakers": Spans, "speaker_changes": Points, "anyone_speaking": Series}
+        return [Gives(track, kind, "sound") for track, kind in kinds.items()]
 
     def download(self) -> None:
         self._weights()
@@ -45,18 +46,23 @@ class Speakers(Listener):
         return fetch_weights(self.model, files=[MODEL_FILE]) / MODEL_FILE
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
-        heard = defaultdict(list)
-        for voice, stretches in self._listen(samples(inputs)):
-            heard[voice].append(np.clip(stretches, 0, inputs.tracks.duration))
+        heard, anyone = defaultdict(list), []
+        for stretches, chances in self._listen(samples(inputs)):
+            anyone.append(chances[:, None])
+            for voice, edges in stretches.items():
+                heard[voice].append(np.clip(edges, 0, inputs.tracks.duration))
         turns = _turns({voice: np.concatenate(parts) for voice, parts in heard.items()})
         changes = [row for row in range(1, len(turns)) if turns.labels[row] != turns.labels[row - 1]]
         return {
             "speakers": turns,
             "speaker_changes": Points(turns.starts[changes], labels=[turns.labels[row] for row in changes]),
+            "anyone_speaking": sampled(anyone, step=HOP / RATE, columns=["probability"]).between(
+                0, inputs.tracks.duration
+            ),
         }
 
-    def _listen(self, sound: Iterable[Floats]) -> Iterator[tuple[int, Floats]]:
-        """Window by window, the number of each voice and the stretches, shape (n, 2), in which it speaks."""
+    def _listen(self, sound: Iterable[Floats]) -> Iterator[tuple[dict[int, Floats], Floats]]:
+        """For each window: the stretches, shape (n, 2), in which each voice speaks, and how likely it is that any does."""
         session, voices = network(self._weights()), Voices(apart=self.apart)
         count = round(self.window * RATE / HOP)
         stride = count - 2 * MARGIN
@@ -70,8 +76,8 @@ class Speakers(Listener):
             continues = [{voice: _agreement(own, tail) for voice, tail in tails.items()} for own in chances]
             numbers = voices.identify(_voiceprints(window, speaking), continues)
             tails = dict(zip(numbers, chances[:, -2 * MARGIN :], strict=True))
-            for voice, flags in zip(numbers, speaking, strict=True):
-                yield voice, (intervals.runs(flags[MARGIN:-MARGIN]) + index * stride) * HOP / RATE
+            edges = [(intervals.runs(flags[MARGIN:-MARGIN]) + index * stride) * HOP / RATE for flags in speaking]
+            yield dict(zip(numbers, edges, strict=True)), 1 - np.exp(scores[0, MARGIN:-MARGIN, 0])
 
 
 def _agreement(chances: Floats, tail: Floats) -> float:

@@ -1,62 +1,69 @@
-"""Speech and the pauses in it, from the Silero voice detector that ships inside faster-whisper."""
+"""Speech, from two voice detectors that make different mistakes, and the pauses in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from pydantic import Field
 
-from cuefuse import CuefuseError, Extractor, Floats, Gives, Inputs, Needs, Spans, Want, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, samples, sliding, spans_of
-from cuefuse_plugins.audio.networks import network
+from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Want, intervals
+from cuefuse_plugins.audio.framing import spans_of
 
-HOP, CONTEXT = 512, 64
-"""Silero judges 512 samples at a time, and is shown the 64 before them."""
-LAG = 0.036
-"""Seconds by which its answer trails the sound, measured on the TEN VAD test set."""
-LEVEL, FAINTEST = 0.12, 3e-5
-"""The loudest frame nearby is brought to this RMS level, unless it is as faint as one 16-bit step."""
+STEP = 0.02
+SHIFTS = (-0.2, -0.1, 0.0, 0.1, 0.2)
+WEIGHTS, BIAS = (-0.31, 0.1, 0.72, 0.04, 0.06, 0.07, 0.22, 0.46, 0.7, -0.8), -0.28
+"""Of each detector's log-odds at each shift, as scripts/fit_speech.py prints them."""
 
 
-def _model_path() -> Path:
-    # Found without importing faster_whisper, which would load CTranslate2 and its tokenizers.
-    package = find_spec("faster_whisper")
-    found = sorted(Path(package.origin).parent.glob("assets/silero_vad_v*.onnx")) if package and package.origin else []
-    if not found:
-        raise CuefuseError("The voice detector was not found inside faster-whisper. Reinstall that package.")
-    return found[-1]
+def opinions(detectors: Sequence[Series], times: Floats) -> Iterator[Floats]:
+    """Each detector's log-odds of speech at each of the `SHIFTS` from these times."""
+    for detector in detectors:
+        chances = np.clip(detector.values[:, 0], 0, 1)
+        odds = np.log((chances + 1e-3) / (1 - chances + 1e-3))
+        yield from (np.interp(times + shift, detector.starts, odds) for shift in SHIFTS)
 
 
-def speech_probabilities(sound: Iterable[Floats]) -> Floats:
-    """The probability of speech for every `HOP` samples."""
-    session = network(_model_path())
-    hidden = cell = np.zeros((1, 1, 128), np.float32)
-    parts = [np.empty(0, np.float32)]
-    for frames in framed(sound, length=CONTEXT + HOP, hop=HOP, lead=CONTEXT):
-        loudest = sliding(frames.std(axis=1), 125).max(axis=-1)
-        levelled = frames * (LEVEL / np.maximum(loudest, FAINTEST))[:, None]
-        heard, hidden, cell = session.run(None, {"input": levelled, "h": hidden, "c": cell})
-        parts.append(heard.ravel())
-    return np.concatenate(parts)
-
-
-class Speech(Listener):
-    """Where someone is speaking, however quietly."""
+class Speech(Extractor):
+    """Where someone is speaking, however quietly. With `speakers` turned off it is the same as `quick_speech`."""
 
     name = "speech"
-    threshold: float = Field(0.4, gt=0, lt=1, description="The probability above which sound is speech.")
+    version = 2
+    margin: float = Field(0.0, ge=-10, le=10, description="The log-odds above which sound is speech.")
     shortest: float = Field(0.1, ge=0, le=10, description="Shorter bursts are dropped, in seconds.")
-    bridge: float = Field(0.1, ge=0, le=60, description="Gaps up to this many seconds do not end the speech.")
+    bridge: float = Field(0.05, ge=0, le=60, description="Gaps up to this many seconds do not end the speech.")
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("speech", Spans, "sound")]
 
+    def wants(self) -> Sequence[Want]:
+        return [Needs("voice", Series), Needs("quick_speech", Spans), Needs("anyone_speaking", Series, optional=True)]
+
     def extract(self, inputs: Inputs) -> Mapping[str, Spans]:
-        heard = speech_probabilities(samples(inputs))
-        edges = intervals.runs(heard > self.threshold) * HOP / RATE - LAG
-        edges = intervals.union(*edges.T, bridge=self.bridge)
-        return {"speech": spans_of(edges, "speech", duration=inputs.tracks.duration, shortest=self.shortest)}
+        tracks = inputs.tracks
+        voice, anyone = tracks.required("voice", Series), tracks.optional("anyone_speaking", Series)
+        if not (anyone and len(anyone) and len(voice)):
+            return {"speech": tracks.required("quick_speech", Spans)}
+        heard = opinions([voice, anyone], np.arange(STEP / 2, tracks.duration + STEP / 2, STEP))
+        odds = BIAS + sum(weight * opinion for weight, opinion in zip(WEIGHTS, heard, strict=True))
+        edges = intervals.union(*(intervals.runs(odds > self.margin) * STEP).T, bridge=self.bridge)
+        return {"speech": spans_of(edges, "speech", duration=tracks.duration, shortest=self.shortest)}
+
+
+class Talk(Extractor):
+    """Speech segments: stretches of talk, which go on through short pauses."""
+
+    name = "talk"
+    bridge: float = Field(0.5, ge=0, le=600, description="Pauses up to this many seconds do not end a stretch.")
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("talk", Spans, "sound")]
+
+    def wants(self) -> Sequence[Want]:
+        return [Needs("speech", Spans)]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Spans]:
+        speech = inputs.tracks.required("speech", Spans)
+        edges = intervals.union(speech.starts, speech.ends, bridge=self.bridge)
+        return {"talk": spans_of(edges, "talk", duration=inputs.tracks.duration)}
 
 
 class Pauses(Extractor):
