@@ -21,7 +21,7 @@ Location = Sequence[str | int]
 class _Loader(yaml.CSafeLoader):
     """The scalars of YAML 1.2, in which `no` is Norwegian and `1e-3` is a number."""
 
-    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}  # type: ignore[misc]
+    yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {}
 
 
 for _tag, _pattern in {

@@ -69,7 +69,7 @@ def pipeline_schema(registry: Registry) -> Schema:
             plugins.setdefault(entry.kind, {})[entry.full_name if shared else entry.name] = entry.load()
         except PluginError as error:
             log.warning("%s", error)
-    models = [Spec, *(plugin for named in plugins.values() for plugin in named.values())]
+    models: list[type[BaseModel]] = [Spec, *(plugin for named in plugins.values() for plugin in named.values())]
     references, top = models_json_schema([(model, "validation") for model in models])
     settings = {
         kind: {name: {"anyOf": [references[plugin, "validation"], {"type": "null"}]} for name, plugin in named.items()}

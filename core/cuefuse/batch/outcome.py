@@ -64,7 +64,7 @@ def _opened(parcel: bytes) -> tuple[Registry, Work[Any], Cache]:
 
 
 def attempt_in_worker(parcel: bytes, recording: Recording) -> Outcome[Any]:
-    def work(recording: Recording, _: Cache) -> Any:
+    def work(recording: Recording, local_cache: Cache) -> Any:
         _, opened, cache = _opened(parcel)  # a worker that lacks a plugin fails here, with a message
         return opened(recording, cache)
 

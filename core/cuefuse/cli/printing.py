@@ -1,22 +1,18 @@
-"""Plain tables for the terminal."""
+"""Prints tables and results."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+
+from cuefuse.terminal import printable, table_lines
 
 if TYPE_CHECKING:
     from cuefuse.timeline.segments import Segments
     from cuefuse.timeline.tracks import Track
 
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Columns are padded, all but the last. Control characters in users' text never reach the terminal."""
-    lines = [[CONTROL.sub(" ", cell) for cell in row] for row in (header, *rows) if row]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+    for line in table_lines(header, rows):
+        print(line)
 
 
 def print_result(result: "Segments | Track", *, heading: str | None = None) -> None:
@@ -26,7 +22,7 @@ def print_result(result: "Segments | Track", *, heading: str | None = None) -> N
     from cuefuse.timeline.tracks import Track
 
     if heading:
-        print(f"\n{CONTROL.sub(' ', heading)}")
+        print(f"\n{printable(heading)}")
     if isinstance(result, Track):
         rows = zip(result.starts, result.stops, row_labels(result), strict=True)
         print_table(("start", "end", "label"), ((f"{start:.2f}", f"{end:.2f}", label) for start, end, label in rows))

@@ -35,11 +35,14 @@ class Destination:
             raise CuefuseError("name a folder for the results of several recordings, with -o.")
         if output and self.is_folder and output.is_file():
             raise CuefuseError(f"{output}: is a file, but the results of several recordings need a folder.")
-        self.format = format or (output and (FOLDER_FORMAT if self.is_folder else format_of(output, registry=registry)))
+        if output and not format:
+            format = FOLDER_FORMAT if self.is_folder else format_of(output, registry=registry)
+        self.format = format
         self.suffix = default_suffix(self.format, registry=registry) if self.format else ""
+        read = {file.resolve(): file for recording in recordings for file in recording.files}
         for recording in recordings:
             if path := self._path(recording):
-                check_destination(path, inputs=recording.files)
+                check_destination(path, inputs=[*recording.files, *filter(None, [read.get(path.resolve())])])
 
     def _path(self, recording: Recording) -> Path | None:
         return self.output / f"{recording.id}{self.suffix}" if self.output and self.is_folder else self.output

@@ -122,7 +122,7 @@ class Cache:
                 yield path, path.stat().st_size
 
     def _count(self, size: int) -> None:
-        """Walking the cache is slow, so runs keep a tally of what they add, and trim after each twentieth of the limit."""
+        """Walking the cache is slow, so runs tally what they add, and trim after each twentieth of the limit."""
         tally = self.root / "added"
         with tally.open("ab") as file:
             file.write(b"." * (1 + size // TALLY_UNIT))

@@ -35,7 +35,7 @@ class Extraction:
         return Source(recording, self.cache, self.providers.registry)
 
     def run(self, recording: Recording, names: Iterable[str]) -> Tracks:
-        """Those of the named tracks that are present. Each pass starts as soon as the tracks that it needs are there."""
+        """Those of the named tracks that are present. Each pass starts as soon as it has the tracks that it needs."""
         plan, wanted, stop = _Plan(self, self.source(recording)), list(names), Event()
         running: dict[Future[list[Stored]], list[Job]] = {}
         pool = ThreadPoolExecutor(MAX_PASSES)

@@ -56,7 +56,7 @@ class Providers:
 
     def _all(self, track: str) -> list[Extractor]:
         if track not in self._found:
-            named = _giving(track, filter(None, self.named.values()))
+            named = _giving(track, filter(None, reversed(self.named.values())))  # of two, the later one wins
             found = named + self._unnamed(track, built_in=True) or self._unnamed(track, built_in=False)
             chosen = [extractor for extractor in named if not self.registry.is_built_in(extractor)]
             self._found[track] = sorted(found, key=lambda e: (e not in chosen, -e.priority, e not in named))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -79,7 +79,7 @@ class _Wiring:
         self.offer = Offer(Providers(registry, self._section("extractors", Extractor)))
 
     def _plugin(self, kind: type[Any], choice: Any) -> Any:
-        adapter: TypeAdapter[Any] = TypeAdapter(Use[kind])  # type: ignore[valid-type]
+        adapter: TypeAdapter[Any] = TypeAdapter(cast(Any, Use)[kind])
         for attempt in (choice, *(choice if isinstance(choice, dict) else ())):
             with suppress(ValidationError):
                 plugin = adapter.validate_python(attempt, context=self.context)

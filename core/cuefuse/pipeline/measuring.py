@@ -26,6 +26,7 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
     def over(measure: Measure, first: Floats, last: Floats) -> Floats:
         centres = np.clip((candidates.starts + candidates.ends) / 2, first, last)
         first, last = first - NUDGE, np.maximum(last - NUDGE, first + NUDGE)
+        values: Floats
         if isinstance(track, Series):
             values = _of_series(track, column.column or track.columns[0], measure, first, last, centres)
         else:

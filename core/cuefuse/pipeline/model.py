@@ -144,7 +144,10 @@ class Model:
             return Table(scores.starts, scores.ends, np.empty((len(scores.starts), 0))), scores
         table, states = self.layout.table(tracks), self.state.get("fusion", {})
         with blaming(f"fusion of {self.name}"):
-            odds = [self.layout.fusion.log_odds(s, table.values) if len(table.starts) else [] for s in states.values()]
+            odds = [
+                self.layout.fusion.log_odds(s, table.values) if len(table.starts) else table.starts
+                for s in states.values()
+            ]
             return table, Scores(table.starts, table.ends, np.column_stack(odds), tuple(states))
 
     def decode(self, scores: Scores, tracks: Tracks, controls: Controls | None = None) -> Segments:

@@ -67,7 +67,7 @@ def _settings_at(location: Location, model: type[BaseModel], registry: Registry)
         fields = [each.model_fields[str(step)].annotation for each in models if step in each.model_fields]
         kinds = {getattr(each, "kind", None) for each in models if not hasattr(each, "name")} - {None}
         plugins = [entry.load() for kind in kinds for entry in registry.named(str(step), kind=kind)]
-        models = plugins or [found for field in fields for found in _models_in(field)] or models
+        models = [*plugins] or [found for field in fields for found in _models_in(field)] or models
     return {name for each in models for name in each.model_fields}
 
 

@@ -31,7 +31,8 @@ def as_data(
 def _entry(alias: str, choice: Any) -> Any:
     if choice is None:
         return False
-    ((name, settings),) = choice.items() if isinstance(choice, dict) else [(choice, {})]
+    named: dict[str, Any] = choice if isinstance(choice, dict) else {choice: {}}
+    ((name, settings),) = named.items()
     return settings if name == alias else {"use": name, **settings}
 
 
@@ -39,7 +40,7 @@ class _Dumper(yaml.SafeDumper):
     """Quotes "1e3" and "08", which are text to this library but numbers to the YAML 1.2 that pipelines are read as."""
 
 
-_Dumper.add_implicit_resolver("!number", re.compile(r"[-+.]?[0-9][-+.0-9eE]*\Z"), None)  # type: ignore[no-untyped-call]
+_Dumper.add_implicit_resolver("!number", re.compile(r"[-+.]?[0-9][-+.0-9eE]*\Z"), None)
 
 
 def as_yaml(data: Mapping[str, Any]) -> str:

@@ -76,7 +76,9 @@ class Fusion(Settings):
         """`select` gives the indices of a branch's columns in the table, and the modality of each."""
 
         def built(part: Branch | Fusion) -> Early | Late:
-            return part.build(select) if isinstance(part, Fusion) else Early(part, *select(part))
+            if isinstance(part, Fusion):
+                return part.build(select)
+            return Early(part, *select(part), presence_counts=part.candidates is not None)
 
         if self.late:
             return Late(self.late, {name: built(branch) for name, branch in self.late.branches.items()})

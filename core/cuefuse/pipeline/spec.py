@@ -47,7 +47,7 @@ class Spec(Settings):
         None,
         ge=0,
         le=600,
-        description="Seconds around a true boundary whose other candidates are not trained on; the tolerance by default.",
+        description="Seconds around a boundary whose other candidates are not trained on; by default the tolerance.",
     )
     folds: int = Field(5, ge=2, le=20, description="Folds that give training rows their out-of-fold tracks and scores.")
     without: tuple[str, ...] = Field(

@@ -85,7 +85,7 @@ class Layout:
     def _for_each_series_column(self, column: Measurement | Combination) -> Sequence[Measurement | Combination]:
         if isinstance(column, Combination) or not (names := self._series.get(column.track)):
             return [column]
-        if column.column not in (None, *names):
+        if column.column is not None and column.column not in names:
             raise CuefuseError(f"{column.track!r} has no column {column.column!r}. {suggestion(column.column, names)}")
         if column.column or len(names) == 1:
             return [column]

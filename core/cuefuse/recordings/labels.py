@@ -1,5 +1,6 @@
 """A recording's labels, checked against it before anything is decoded."""
 
+import math
 from itertools import pairwise
 
 from cuefuse.errors import CuefuseError
@@ -23,7 +24,9 @@ def labels_of(source: Source, *, registry: Registry, may_overlap: bool) -> Segme
         return Segments([Segment(0.0, duration, recording.clip_label)])
     elif not recording.media or not (labels := source.media.chapters()):
         return None
-    labels = labels.closed_at(duration)
+    # A list of breaks implies a last story, which is none if the last break ends the recording.
+    ended = (s for s in labels if not (math.isinf(s.end) and abs(s.start - duration) <= ROUNDING))
+    labels = Segments(ended, meta=labels.meta).closed_at(duration)
 
     def refuse(segment: Segment, cause: str) -> CuefuseError:
         line = f", line {segment.line}" if segment.line else ""

@@ -80,9 +80,9 @@ def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
 
 
 def run_file(path: Path) -> ModuleType:
-    """Import a file by its path. The module is named after its content, so an edited file is run again."""
+    """Import a file by its path. The module is named after its path and content, so an edited file is run again."""
     source = path.read_bytes()
-    name = f"cuefuse_file_{hashlib.sha256(source).hexdigest()[:16]}"
+    name = f"cuefuse_file_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path.resolve())

@@ -1,8 +1,8 @@
 """The four kinds of track. Times are seconds on the recording's clock, and spans are half-open."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -15,13 +15,29 @@ if TYPE_CHECKING:
     import pandas
 
 
+class About(TypedDict, total=False):
+    """The keywords that every track takes."""
+
+    examined: ArrayLike | None
+    meta: Mapping[str, Any]
+    modality: str
+
+
 def _frozen(values: ArrayLike, dtype: DTypeLike = np.float64) -> Floats:
     array = np.array(values, dtype=dtype)
     array.flags.writeable = False
     return array
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+def _numbers(values: ArrayLike | None, starts: ArrayLike) -> Floats:
+    return _frozen(np.ones(np.size(starts)) if values is None else np.ravel(values))
+
+
+def _strings(strings: Iterable[str], starts: ArrayLike) -> tuple[str, ...]:
+    return tuple(map(str, strings)) or ("",) * np.size(starts)
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Track:
     """Rows in order of their start. Lists are accepted for arrays, and everything is copied and made read-only.
 
@@ -30,32 +46,26 @@ class Track:
     """
 
     starts: Floats
-    examined: Floats | None = field(default=None, kw_only=True)
-    meta: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
-    modality: str = field(default="", kw_only=True)
+    examined: Floats | None
+    meta: Mapping[str, Any]
+    modality: str
 
     row_fields: ClassVar[tuple[str, ...]]
     """The fields that hold one entry a row."""
 
-    def _settle(self, **rows: Floats | tuple[str, ...]) -> None:
-        rows["starts"] = starts = _frozen(self.starts)
-        kind = type(self).__name__
-        if starts.ndim != 1 or any(np.isscalar(row) or len(row) != len(starts) for row in rows.values()):
-            raise TrackError(f"{kind}: {', '.join(rows)} must each have one entry a row.")
-        for name, row in rows.items():
-            object.__setattr__(self, name, row)
-        if not np.isfinite(starts).all() or (np.diff(starts) < 0).any():
+    def _settle(self, starts: ArrayLike, about: About, **rows: Floats | tuple[str, ...]) -> None:
+        kind, times, examined = type(self).__name__, _frozen(starts), about.get("examined")
+        if unknown := about.keys() - About.__annotations__.keys():
+            raise TrackError(f"{kind} takes no {', '.join(unknown)}.")
+        if times.ndim != 1 or any(len(row) != len(times) for row in rows.values()):
+            raise TrackError(f"{kind}: starts, {', '.join(rows)} must each have one entry a row.")
+        looked_at = None if examined is None else _frozen(union(*np.reshape(examined, (-1, 2)).T))
+        vars(self).update(rows, starts=times, examined=looked_at)
+        vars(self).update(meta=dict(about.get("meta", {})), modality=about.get("modality", ""))
+        if not np.isfinite(times).all() or (np.diff(times) < 0).any():
             raise TrackError(f"{kind}: the starts must be finite and in order.")
-        if not np.isfinite(self.stops).all() or (self.stops < starts).any():
+        if not np.isfinite(self.stops).all() or (self.stops < times).any():
             raise TrackError(f"{kind}: every end must be finite, and not before its start.")
-        if self.examined is not None:
-            object.__setattr__(self, "examined", _frozen(union(*np.reshape(self.examined, (-1, 2)).T)))
-
-    def _numbers(self, values: ArrayLike | None) -> Floats:
-        return _frozen(np.ones(np.size(self.starts)) if values is None else values)
-
-    def _strings(self, strings: Sequence[str]) -> tuple[str, ...]:
-        return tuple(map(str, strings)) or ("",) * np.size(self.starts)
 
     @property
     def stops(self) -> Floats:
@@ -126,63 +136,85 @@ class Track:
         return track_html(self)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Points(Track):
     """Instants, each with a value (1 by default) and a label."""
 
-    values: Floats = None  # type: ignore[assignment]
-    labels: Sequence[str] = ()
+    values: Floats
+    labels: Sequence[str]
     row_fields = ("starts", "values", "labels")
 
-    def __post_init__(self) -> None:
-        self._settle(values=self._numbers(self.values), labels=self._strings(self.labels))
+    def __init__(
+        self, starts: ArrayLike, values: ArrayLike | None = None, labels: Iterable[str] = (), **about: Unpack[About]
+    ) -> None:
+        self._settle(starts, about, values=_numbers(values, starts), labels=_strings(labels, starts))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Spans(Track):
     """Stretches, which may overlap, each with a value (1 by default) and a label."""
 
     ends: Floats
-    values: Floats = None  # type: ignore[assignment]
-    labels: Sequence[str] = ()
+    values: Floats
+    labels: Sequence[str]
     row_fields = ("starts", "ends", "values", "labels")
 
-    def __post_init__(self) -> None:
-        self._settle(ends=_frozen(self.ends), values=self._numbers(self.values), labels=self._strings(self.labels))
+    def __init__(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        values: ArrayLike | None = None,
+        labels: Iterable[str] = (),
+        **about: Unpack[About],
+    ) -> None:
+        self._settle(
+            starts, about, ends=_frozen(ends), values=_numbers(values, starts), labels=_strings(labels, starts)
+        )
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Series(Track):
     """Samples at regular or irregular times. `values` is float32 of shape (rows, columns), NaN where unknown."""
 
     values: Floats
-    columns: Sequence[str] = ()
+    columns: Sequence[str]
     row_fields = ("starts", "values")
 
-    def __post_init__(self) -> None:
-        values = _frozen(self.values, np.float32)
-        if values.ndim == 1:
-            values = values.reshape(len(values), 1 if len(values) else len(self.columns) or 1)
-        if values.ndim != 2 or len(self.columns) not in (0, values.shape[1]):
-            raise TrackError(f"Series: values of shape {values.shape} do not fit {len(self.columns)} columns.")
-        object.__setattr__(self, "columns", tuple(self.columns) or tuple(map(str, range(values.shape[1]))))
-        self._settle(values=values)
+    def __init__(
+        self, starts: ArrayLike, values: ArrayLike, columns: Sequence[str] = (), **about: Unpack[About]
+    ) -> None:
+        samples = _frozen(values, np.float32)
+        if samples.ndim == 1:
+            samples = samples.reshape(len(samples), 1 if len(samples) else len(columns) or 1)
+        if samples.ndim != 2 or len(columns) not in (0, samples.shape[1]):
+            raise TrackError(f"Series: values of shape {samples.shape} do not fit {len(columns)} columns.")
+        vars(self)["columns"] = tuple(columns) or tuple(map(str, range(samples.shape[1])))
+        self._settle(starts, about, values=samples)
 
     def column(self, name: str) -> Floats:
         return self.values[:, self.columns.index(name)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Text(Track):
     """Timed text: words, caption cues or sentences, each with its speaker where that is known."""
 
     ends: Floats
     texts: Sequence[str]
-    speakers: Sequence[str] = ()
+    speakers: Sequence[str]
     row_fields = ("starts", "ends", "texts", "speakers")
 
-    def __post_init__(self) -> None:
-        self._settle(ends=_frozen(self.ends), texts=tuple(map(str, self.texts)), speakers=self._strings(self.speakers))
+    def __init__(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        texts: Iterable[str],
+        speakers: Iterable[str] = (),
+        **about: Unpack[About],
+    ) -> None:
+        self._settle(
+            starts, about, ends=_frozen(ends), texts=tuple(map(str, texts)), speakers=_strings(speakers, starts)
+        )
 
 
 TRACK_KINDS: dict[str, type[Track]] = {kind.__name__: kind for kind in (Points, Spans, Series, Text)}
