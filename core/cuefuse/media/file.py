@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuefuse.arrays import Floats
+from cuefuse.exchange.headings import from_headings
 from cuefuse.media.wants import Frame, Frames, MediaInfo, Sound, SoundBlock, Stream
 from cuefuse.timeline.intervals import union
 from cuefuse.timeline.segments import Segment, Segments
@@ -36,22 +37,21 @@ class Media:
         self, wants: Sequence[Stream], *, over: Floats | None = None, at: Floats | None = None, threads: int = 1
     ) -> Iterator[tuple[SoundBlock | Frame, ...]]:
         """One decode for wants that share a selection, with an item for each. `over` is (n, 2), `at` (n,) seconds."""
-        from cuefuse.media.pictures import frames
+        from cuefuse.media.pictures import PictureDecode
         from cuefuse.media.sound import sound_blocks
 
         spans = None if over is None else union(over[:, 0], over[:, 1])
-        views = [want for want in wants if isinstance(want, Frames)]
-        with self.open() as source:
-            if isinstance(wants[0], Sound) and source.sound:
-                for block in sound_blocks(source, source.sound, wants[0].rate, spans):
+        if isinstance(wants[0], Sound):
+            with self.open() as source:
+                for block in sound_blocks(source, source.sound, wants[0].rate, spans) if source.sound else ():
                     yield (block,) * len(wants)
-            elif views and source.picture:
-                index = self._survey.pictures
-                yield from frames(source, source.picture, index, index.select(views[0], spans, at), views, threads)
+        elif self.probe().has_picture:
+            views, index = [want for want in wants if isinstance(want, Frames)], self._survey.pictures
+            yield from PictureDecode(self.open, index, views).frames(index.select(views[0], spans, at), threads)
 
     def captions(self) -> Text:
         """The captions inside the file, with no rows if it has none."""
-        return Text([], [], [])
+        return self._survey.captions
 
     def chapters(self) -> Segments:
         """The chapters inside the file, as it states them."""
@@ -63,8 +63,8 @@ class Media:
                 tick = float(chapter["time_base"] or 0)
                 start, end = (max(stamp * tick - origin, 0.0) for stamp in (chapter["start"], chapter["end"]))
                 title = next((text for key, text in chapter["metadata"].items() if key.lower() == "title"), "")
-                segments.append(Segment(round(start, 6), round(max(start, end), 6), title=title))
-        return Segments(segments)
+                segments.append(Segment(round(start, 6), round(max(start, end), 6), label="", title=title))
+        return Segments(from_headings(segments))
 
     def open(self) -> AbstractContextManager["Source"]:
         """The file, opened for one pass over its packets."""

@@ -1,16 +1,19 @@
 """The coded pictures of a file, and which of them must be decoded to see a selection."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from cuefuse.arrays import Array, Floats
 from cuefuse.media.wants import Frames
-from cuefuse.timeline.intervals import contains
+from cuefuse.timeline.intervals import contains, union
 from cuefuse.timeline.tracks import Series
 
 _ROUNDING = 0.002
 """A moment this many seconds before a picture means that picture: times are often written in milliseconds."""
+_TURN, _SAMPLE, _EARLY = 60, 24, 3000
+"""Counts of pictures."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +32,7 @@ class PictureIndex:
 
     def series(self) -> Series:
         shown = self._shown()
-        ahead = self.times >= np.maximum.accumulate(self.times)
-        values = np.column_stack([self.sizes, self.keys, ~ahead])
+        values = np.column_stack([self.sizes, self.keys, self._between])
         return Series(np.maximum(self.times[shown], 0), values[shown], ("bytes", "key", "between"))
 
     def select(self, want: Frames, over: Floats | None, at: Floats | None) -> Array:
@@ -53,16 +55,41 @@ class PictureIndex:
     def needed_for(self, wanted: Array) -> Array:
         """For each picture, whether it lies between a wanted one and the key frame that decoding it starts from."""
         keys, targets = np.flatnonzero(self.keys), np.flatnonzero(wanted)
-        group = np.searchsorted(keys, targets, side="right") - 1
-        # In an open group, pictures shown before their key frame also lean on the group before.
-        group = np.maximum(group - (self.times[targets] < self.times[keys[group]]), 0)
+        groups = self._groups[targets]
         if not self.stamped:
-            group_ends = np.r_[keys, len(wanted)][group + 1]
-            targets = np.where(self.keys[targets], targets, group_ends - 1)
-        edges = np.zeros(len(wanted) + 1, int)
-        np.add.at(edges, keys[group], 1)
-        np.add.at(edges, targets + 1, -1)
-        return np.cumsum(edges[:-1]) > 0
+            targets = np.where(self.keys[targets], targets, np.r_[keys, len(wanted)][groups + 1] - 1)
+        return contains(union(keys[groups], targets + 1), np.arange(len(wanted)))
+
+    def idle(self, wanted: Array) -> Array:
+        """For each picture, whether it is a B-frame and no B-frame between the same two anchors is wanted."""
+        anchor = np.cumsum(~self._between)
+        return np.asarray(self._between & ~np.isin(anchor, anchor[wanted & self._between]))
+
+    def busy_anchors(self) -> Array:
+        """The first few anchors of the early group whose B-frames say most."""
+        first_picture = np.flatnonzero(self.keys)[self._groups]
+        numbers = np.arange(len(self.times))
+        opening = (numbers >= first_picture) & (numbers < first_picture + _SAMPLE) & (numbers < _EARLY)
+        busiest = np.bincount(self._groups, self.sizes * (opening & self._between)).argmax()
+        return np.asarray(opening & ~self._between & (self._groups == busiest))
+
+    def dealt(self, wanted: Array, hands: int) -> list[Array]:
+        """The wanted pictures in up to so many shares, by turns of a few groups. No share is empty."""
+        turns = np.unique(np.flatnonzero(self.keys)[self._groups[wanted]] // _TURN, return_inverse=True)[1]
+        hand = np.full(len(wanted), -1)
+        hand[wanted] = turns % hands
+        return [hand == number for number in range(hand.max(initial=-1) + 1)]
+
+    @cached_property
+    def _between(self) -> Array:
+        return np.asarray(self.times < np.maximum.accumulate(self.times))
+
+    @cached_property
+    def _groups(self) -> Array:
+        """For each picture, which of the key frames its decoding starts from."""
+        groups = np.maximum(np.cumsum(self.keys) - 1, 0)
+        # In an open group, pictures shown before their key frame also lean on the group before.
+        return np.asarray(np.maximum(groups - (self.times < self.times[self.keys][groups]), 0))
 
     def _shown(self) -> Array:
         """The pictures in order of time, from the first that can be decoded and is not trimmed by an edit list."""

@@ -1,80 +1,111 @@
-"""Decodes the pictures that are wanted and as few others as the codec allows, and scales them."""
+"""Decodes the pictures that are wanted, and as few others as the codec allows."""
 
+import heapq
 import itertools
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, closing
+from dataclasses import dataclass, replace
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
 
 from cuefuse.arrays import Array
 from cuefuse.media.index import PictureIndex
+from cuefuse.media.scaling import Scaler
 from cuefuse.media.source import Source
 from cuefuse.media.wants import Frame, Frames
 from cuefuse.timeline.intervals import runs
 
+Views = Generator[tuple[Frame, ...], None, None]
 
-def frames(
-    source: Source, stream: av.VideoStream, index: PictureIndex, wanted: Array, wants: Sequence[Frames], threads: int
-) -> Iterator[tuple[Frame, ...]]:
-    """The wanted pictures in order of time, in each want's size and colours."""
-    decoder = stream.codec_context
-    decoder.thread_type, decoder.thread_count = av.codec.context.ThreadType.AUTO, threads
-    if wants[0].draft:
-        decoder.options = {"skip_loop_filter": "all", "flags2": "+fast"}
-    aspect = (stream.width or 16) / (stream.height or 9) * float(stream.sample_aspect_ratio or 1)
-    scalers = [_Scaler(want, aspect) for want in wants]
-    latest = -np.inf
-    for number, picture in _decoded(source, stream, index, wanted):
-        if 0 <= number < len(wanted) and wanted[number] and index.times[number] > latest:
-            latest = float(index.times[number])
-            yield tuple(Frame(max(latest, 0.0), scale(picture), bool(index.keys[number])) for scale in scalers)
+_MOST_LANES = 4
+_BYTES_AHEAD = 32 * 2**20
+_DRAFT_WIDTH = 256
+"""Codecs that can (MPEG-2, DV, JPEG) decode a draft at a half, a quarter or an eighth of its size, down to this."""
+_WORTH_A_TRIAL = 500
 
 
-def _decoded(
-    source: Source, stream: av.VideoStream, index: PictureIndex, wanted: Array
-) -> Iterator[tuple[int, av.VideoFrame]]:
-    """Pictures with their numbers in the index. Each run of needed packets starts from an empty decoder."""
-    decoder = stream.codec_context
-    packets, position = source.packets([stream]), 0
-    for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
-        run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
-        numbers = index.of_packet[first:stop].tolist()
-        shown, position = numbers[0] - 1, stop
-        for number, packet in itertools.chain(zip(numbers, run, strict=False), [(numbers[-1], None)]):
-            if packet is not None:
-                packet.pts = packet.dts = number  # the decoder hands these on to the picture
-                decoder.skip_frame = "NONREF" if index.stamped and not wanted[number] else "DEFAULT"
-            for picture in source.decode(stream, packet, index.times[number]):
-                if index.stamped and picture.pts is not None:
-                    shown = picture.pts
-                else:
-                    shown = shown + 1 if picture.dts is None else picture.dts - decoder.reorder_depth
-                yield shown, picture
-        decoder.flush_buffers()
+@dataclass(frozen=True, eq=False)
+class PictureDecode:
+    """One decode for several wants. With `anchors_suffice`, B-frames are left out even where others refer to them."""
+
+    open: Callable[[], AbstractContextManager[Source]]
+    index: PictureIndex
+    wants: Sequence[Frames]
+    anchors_suffice: bool = False
+
+    def frames(self, wanted: Array, threads: int) -> Views:
+        """The wanted pictures in order of time, in each want's size and colours.
+
+        Groups of pictures stand alone, so they are dealt out to lanes, each with a decoder and a thread of its own.
+        """
+        decode = replace(self, anchors_suffice=self._passes_trial(wanted))
+        lanes = self.index.dealt(wanted, min(threads, _MOST_LANES))
+        depth = int(np.clip(_BYTES_AHEAD // sum(2 * want.width**2 for want in self.wants), 2, 256))
+        with ExitStack() as stack:
+            streams = [decode._lane(lane, threads // len(lanes)) for lane in lanes]
+            streams = [stack.enter_context(closing(_ahead(s, depth) if threads > 1 else s)) for s in streams]
+            yield from heapq.merge(*streams, key=lambda views: views[0].time)
+
+    def _passes_trial(self, wanted: Array) -> bool:
+        """Most encoders' P-frames owe nothing to B-frames. No header says so, but a busy stretch shows it."""
+        if not self.wants[0].draft or np.sum(self.index.needed_for(wanted) & self.index.idle(wanted)) < _WORTH_A_TRIAL:
+            return False
+        sample = self.index.busy_anchors()
+        full, quick = (list(replace(self, anchors_suffice=skips)._lane(sample, 1)) for skips in (False, True))
+        same = (np.array_equal(a[0].pixels, b[0].pixels) for a, b in zip(full, quick, strict=True))
+        return len(full) == len(quick) > 1 and all(same)
+
+    def _lane(self, wanted: Array, threads: int) -> Views:
+        with self.open() as source:
+            stream = source.picture
+            assert stream
+            aspect = (stream.width or 16) / (stream.height or 9) * float(stream.sample_aspect_ratio or 1)
+            scalers = [Scaler(want, aspect) for want in self.wants]
+            decoder = stream.codec_context
+            decoder.thread_type, decoder.thread_count = av.codec.context.ThreadType.AUTO, threads
+            if self.wants[0].draft:
+                halvings = min(max(stream.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
+                decoder.options = {"skip_loop_filter": "all", "flags2": "+fast", "lowres": str(halvings)}
+            latest = -np.inf
+            for number, picture in self._pictures(source, stream, wanted):
+                if 0 <= number < len(wanted) and wanted[number] and self.index.times[number] > latest:
+                    latest, is_key = float(self.index.times[number]), bool(self.index.keys[number])
+                    yield tuple(Frame(max(latest, 0.0), scale(picture), is_key) for scale in scalers)
+
+    def _pictures(self, source: Source, stream: av.VideoStream, wanted: Array) -> Iterator[tuple[int, av.VideoFrame]]:
+        """Pictures with their numbers in the index. Each run of needed packets starts from an empty decoder."""
+        index, decoder = self.index, stream.codec_context
+        left_out = index.idle(wanted) & self.anchors_suffice
+        packets, position = source.packets([stream]), 0
+        for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
+            run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
+            numbers = index.of_packet[first:stop].tolist()
+            shown, position = numbers[0] - 1, stop
+            for number, packet in itertools.chain(zip(numbers, run, strict=False), [(numbers[-1], None)]):
+                if packet is not None:
+                    if left_out[number]:
+                        continue
+                    packet.pts = packet.dts = number  # the decoder hands these on to the picture
+                    decoder.skip_frame = "NONREF" if index.stamped and not wanted[number] else "DEFAULT"
+                for picture in source.decode(stream, packet, index.times[number]):
+                    if index.stamped and picture.pts is not None:
+                        shown = picture.pts
+                    else:
+                        shown = shown + 1 if picture.dts is None else picture.dts - decoder.reorder_depth
+                    yield shown, picture
+            decoder.flush_buffers()
 
 
-class _Scaler:
-    """Gives every picture the shape that the stream starts with, even if its size changes on the way."""
-
-    def __init__(self, want: Frames, aspect: float) -> None:
-        self._width, self._aspect = want.width, aspect
-        self._format = "rgb24" if want.colour == "rgb" else "gray"
-        self._scale, self._blend_fields = VideoReformatter(), VideoReformatter()
-
-    def __call__(self, picture: av.VideoFrame) -> Array:
-        turns = round(picture.rotation / 90) % 4
-        other = max(round(self._width * (self._aspect if turns % 2 else 1 / self._aspect)), 1)
-        width, height = (other, self._width) if turns % 2 else (self._width, other)
-        if picture.interlaced_frame and height > picture.height // 2:
-            picture = self._blend_fields.reformat(picture, height=picture.height // 2, threads=1)
-        scaled = self._scale.reformat(
-            picture,
-            width,
-            height,
-            self._format,
-            interpolation=Interpolation.AREA,
-            dst_color_range=ColorRange.JPEG,
-            threads=1,
-        )
-        return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
+def _ahead(views: Views, depth: int) -> Views:
+    """The same items, made by another thread up to `depth` ahead."""
+    with closing(views), ThreadPoolExecutor(1) as pool:
+        coming = deque(pool.submit(next, views, None) for _ in range(depth))
+        try:
+            while item := coming.popleft().result():
+                coming.append(pool.submit(next, views, None))
+                yield item
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,15 +1,17 @@
 """One pass over the packets, with no decoding: the true length, the index of the pictures, and their captions."""
 
 from array import array
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import av
 import numpy as np
 
 from cuefuse.errors import CuefuseError
+from cuefuse.media.captions import CaptionCollector
 from cuefuse.media.index import PictureIndex
 from cuefuse.media.source import Packet, Source
 from cuefuse.media.wants import MediaInfo
+from cuefuse.timeline.tracks import Text
 
 _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE; higher values are field orders
 
@@ -18,22 +20,28 @@ _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE; higher values are field orders
 class Survey:
     info: MediaInfo
     pictures: PictureIndex
+    captions: Text
 
 
 def survey(source: Source) -> Survey:
     """Headers lie about length, or leave it out, so it is taken from the last packet."""
-    streams = [stream for stream in (source.sound, source.picture) if stream]
+    collector = CaptionCollector(source)
+    streams = [stream for stream in (source.sound, source.picture, *collector.streams) if stream]
     ticks = {stream.index: float(stream.time_base or 0) for stream in streams}
     pictures = _Indexer(source.picture)
     duration, has_sound = 0.0, False
     for time, packet in source.packets(streams):
         length = (packet.duration or 0) * ticks[packet.stream_index]
-        duration = max(duration, time + length)
         if packet.stream is source.picture:
             pictures.add(time, length, packet)
-        else:
+            collector.add_picture(time, packet)
+        elif packet.stream is source.sound:
             has_sound = True
-    index = pictures.index()
+        else:
+            collector.add_subtitle(time, length, packet)
+            continue
+        duration = max(duration, time + length)
+    index, captions = pictures.index(), collector.captions().between(0, duration)
     has_picture = len(index.times) > 0
     if not (has_sound or has_picture):
         raise CuefuseError(f"{source.path}: holds no sound or picture that can be decoded.")
@@ -43,10 +51,11 @@ def survey(source: Source) -> Survey:
         duration=round(duration, 6),
         has_sound=has_sound,
         has_picture=has_picture,
+        has_captions=len(captions) > 0,
         frame_rate=float(rate) if rate else None,
         timecode=next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None),
     )
-    return Survey(info, index)
+    return Survey(info, index, replace(captions, ends=np.minimum(captions.ends, duration)))
 
 
 class _Indexer:

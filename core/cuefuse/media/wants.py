@@ -39,8 +39,8 @@ class Frames(Stream):
     """Upright pictures with square pixels, `width` across: every frame, or key frames alone.
 
     `rate` keeps the first of them in each 1 / rate seconds. A moment of `at` gives the frame that is showing then, or
-    with `keys_only` the last key frame; no frame comes twice. A `draft` is decoded without the loop filter, which is
-    quicker and a little blocky.
+    with `keys_only` the last key frame; no frame comes twice. A `draft` is good for thumbnails only: it is decoded
+    without the loop filter, and smaller or from fewer references where the codec allows.
     """
 
     width: int = 320

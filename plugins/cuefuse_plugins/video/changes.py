@@ -87,9 +87,12 @@ def _regular(packets: Series) -> Array:
 
 
 def _around_jumps(packets: Series) -> Array:
-    """Every frame from one anchor to the next, where the next is a new key frame or its size jumps."""
+    """Every frame from one anchor to the next, where the next is a key frame out of turn or its size jumps."""
     anchors = _anchors(packets)
     sizes: Floats = np.log(packets.column("bytes")[anchors])
     is_key = packets.column("key")[anchors] > 0
-    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), is_key[1:])
+    lengths = np.diff(np.r_[0, anchors[is_key]])
+    is_early = np.zeros(len(anchors), bool)  # encoders put a key frame out of turn at a cut
+    is_early[is_key] = (lengths != np.bincount(lengths, minlength=1).argmax()) | (len(lengths) < 10)
+    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), is_early[1:])
     return intervals.contains(intervals.union(anchors[:-1][jumps], anchors[1:][jumps] + 1), np.arange(len(packets)))

@@ -1,0 +1,37 @@
+"""Turns a decoded picture into the pixels that were asked for: upright, square, progressive and of 8 bits."""
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange, Interpolation, VideoReformatter
+
+from cuefuse.arrays import Array
+from cuefuse.media.wants import Frames
+
+_TALLEST = 8
+"""A picture is at most this many times as high as it is wide, whatever a broken header claims."""
+
+
+class Scaler:
+    """Gives every picture the `aspect` (width over height) that the stream starts with, even if its size changes."""
+
+    def __init__(self, want: Frames, aspect: float) -> None:
+        self._width, self._aspect = want.width, aspect
+        self._format = "rgb24" if want.colour == "rgb" else "gray"
+        self._scale, self._blend_fields = VideoReformatter(), VideoReformatter()
+
+    def __call__(self, picture: av.VideoFrame) -> Array:
+        turns = round(picture.rotation / 90) % 4
+        other = max(round(self._width * min(self._aspect if turns % 2 else 1 / self._aspect, _TALLEST)), 1)
+        width, height = (other, self._width) if turns % 2 else (self._width, other)
+        if picture.interlaced_frame and height > picture.height // 2:
+            picture = self._blend_fields.reformat(picture, height=picture.height // 2, threads=1)
+        scaled = self._scale.reformat(
+            picture,
+            width,
+            height,
+            self._format,
+            interpolation=Interpolation.AREA,
+            dst_color_range=ColorRange.JPEG,
+            threads=1,
+        )
+        return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
