@@ -23,7 +23,8 @@ def labels(tmp_path):
         "sep=;\nStart;End;Label;Title\n0;62,5;Story;Rain, again\n62,5;3.723,0;COMMERCIAL;Soap\n3.723;3 800;story\n",
         "Evening news, 2 May\n\n\tSTART (s)\tEnd Time\tType\tTitle\n\t0:00\t1:02.5\t\tRain, again\n\t\t\t\t\n"
         "\t1:02:03\t1h 3m 20s\tstory\t\n\t00:01:02,5\t1:02:03 AM\tcommercial\tSoap\n",
-        'title, start_ms, duration, label\n"Rain, again", 0, 62.5, story\nSoap, 62500, 3660.5, commercial\n,3723000,77\n',
+        'name, start_ms, length, label\n"Rain, again", 0, 62.5, story\nSoap, 62500, 3660.5, commercial\n,3723000,77\n',
+        'start,end,label,title\n[min],s,,\n０,62.5,Story.,"Rain, again"\n1:02.5,3723,commercial,Soap\n62.05,3800,,\n',
         '0,62.5,story,"Rain, again"\n62.5,3723,commercial,Soap\n3723,3800,story,\n',
         'start,end,label,title\n0,,story,"Rain, again"\n"62,5",,commercial,Soap\n3723,3800,story,\n',
     ],

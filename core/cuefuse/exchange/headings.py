@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from unicodedata import normalize
 
 from cuefuse.timeline.segments import COMMERCIAL, STORY, UNKNOWN, Segment
 
@@ -27,8 +28,9 @@ def tagged_heading(segment: Segment) -> str:
 
 
 def label_named(text: str) -> str:
-    """A label as typed, with our own in any case read as ours."""
-    return text.lower() if text.lower() in _KNOWN else text
+    """A label as typed, but for our own, which are read in any case or width and with a stray full stop."""
+    plain = normalize("NFKC", text).lower().rstrip(".")
+    return plain if plain in _KNOWN else text
 
 
 def from_headings(segments: Iterable[Segment]) -> list[Segment]:

@@ -12,8 +12,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,6 +30,7 @@ SECONDS_IN = {"ms": 0.001, "msec": 0.001, "milliseconds": 0.001, "min": 60, "min
 
 _END = "\uffff"
 _UNIT = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]$|[\s_]+(?:in[\s_])?(ms|msec|milliseconds|min|minutes|s|secs?|seconds)$")
+_UNIT_CELL = re.compile(r"\([^\d()]+\)|\[[^\d\[\]]+\]|ms|s|sec|seconds|min|(h?h:)?mm:ss")
 _FORMULA = re.compile(r"'*[=+\-@]")
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d[.,]?(?:[eE][-+]?\d+)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -81,7 +83,7 @@ class Sheet:
     def _parsed(self, column: int, *, clocks: bool) -> Floats:
         unit = _UNIT.search(self.header[column].lower()) if clocks else None
         scale = SECONDS_IN.get(unit[1] or unit[2], 1) if unit else 1
-        cells = self.texts(column)
+        cells = [cell if cell.isascii() else normalize("NFKC", cell) for cell in self.texts(column)]
         joined = "".join(cells)
         if self.delimiter == "," and "_" not in joined:
             with suppress(ValueError):  # the usual case, at numpy's speed
@@ -102,7 +104,7 @@ class Sheet:
         if cell.lower() in MISSING:
             return math.nan
         if cell.endswith("%"):
-            share = self._number(cell[:-1].rstrip("% \u00a0"), line)
+            share = self._number(cell[:-1].rstrip("% "), line)
             return None if share is None else share / 100
         cell = _SPACED_DIGITS.sub("", cell).replace("−", "-")
         if not _NUMBER.fullmatch(cell):
@@ -157,6 +159,11 @@ def parse_sheet(
         header, body = [str(n + 1) for n in range(max(len(row) for _, row in numbered))], numbered[first:]
     else:
         body = [(line, row) for line, row in numbered[first + 1 :] if row != header or _NUMBER.fullmatch(row[0])]
+        if body and all(_UNIT_CELL.fullmatch(cell) for cell in body[0][1] if cell):
+            units = (cell.strip("()[]") for cell in chain(body.pop(0)[1], repeat("")))
+            header = [
+                f"{name} ({unit})" if unit in SECONDS_IN else name for name, unit in zip(header, units, strict=False)
+            ]
     # Keep a column that has a name or a value, so that a table may stand anywhere on its sheet.
     kept = [n for n, name in enumerate(header) if name or any(n < len(row) and row[n] for _, row in body)]
     if len(header) * len(body) > 10 * len(text) + 10_000:
@@ -187,7 +194,7 @@ def sheet_text(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold anything, each with its first line."""
+    """The rows that hold more than a ruled line, each with its first line."""
     # A quotation mark left open swallows the rest of the file, and so this last line too.
     reader = csv.reader(chain(io.StringIO(text), [_END]), delimiter=delimiter, skipinitialspace=True)
     line = 1
@@ -198,7 +205,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             cells = [cell.strip() for cell in row]
             if row and row[-1].endswith(_END):
                 raise LineError(line, "a quotation mark is opened and never closed.")
-            if any(cells) and not (line == 1 and cells[0].lower().startswith("sep=")):
+            if "".join(cells).strip("-–—=") and not (line == 1 and cells[0].lower().startswith("sep=")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

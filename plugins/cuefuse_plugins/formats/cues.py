@@ -15,7 +15,7 @@ _TIMING = re.compile(rf"\n[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}(?![^ \t\n])[^\n]*"
 _BROKEN_TIMING = re.compile(r"^[ \t]*-?\d+:[^\n>]{0,30}->", re.MULTILINE)
 _IDENTIFIER = re.compile(r"\n[ \t]*\n([^\n]+)\Z|\n[ \t]*(\d+)[ \t]*\Z")
 _NOT_SPOKEN = re.compile(r"\n\n(?:NOTE|STYLE|REGION)(?![^ \t\n])(?:[^\n]|\n(?!\n))*")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>\n]*)>")
 _WORD_TIME = re.compile(r"<(\d[\d:.]{4,20})>")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
 _MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>\n]*>|<\d[\d:.]{4,20}>|\{(?:\\|[A-Za-z]:)[^{}\n]*\}")
@@ -64,7 +64,7 @@ def plain(payload: str) -> str:
         payload = _MARKUP.sub("", payload)
     if "&" in payload:  # only whole references: "R&D" and "a&copy" are text
         payload = _REFERENCE.sub(lambda match: html.unescape(match[0]), payload)
-    return payload.replace(WORD_JOINER, "")
+    return payload.replace(WORD_JOINER, "").replace("\0", "")
 
 
 def transcript_of(cues: list[Cue], *, language: str | None = None) -> Text:

@@ -61,7 +61,8 @@ class VttWriter(Writer):
 
     def segments(self, segments: Segments) -> str:
         cues = (
-            f"{number} ({_escaped(headings.one_line(s.label))})\n{_timing(s.start, s.end)}\n{_escaped(headings.heading(s))}\n"
+            f"{number} ({_escaped(headings.one_line(s.label))})\n"
+            f"{_timing(s.start, s.end)}\n{_escaped(headings.heading(s))}\n"
             for number, s in enumerate(segments, 1)
         )
         return "\n".join([f"{CHAPTERS_HEADER}\n", *cues])
