@@ -20,12 +20,30 @@ plugins:
   - caption_gaps
   summary: The gaps between cues, valued by their length in seconds. They need not be pauses in the sound.
 - kind: extractor
+  name: caption_lag
+  import: cuefuse_plugins.speech.lag:CaptionLag
+  provides:
+  - caption_lag
+  summary: The captions' lag in seconds as it drifts, from where they hold the words that Whisper hears in a few samples.
+- kind: extractor
+  name: caption_offset
+  import: cuefuse_plugins.speech.lag:CaptionOffset
+  provides:
+  - caption_lag
+  summary: The captions' lag in seconds, where they begin and end with the speech at one fixed offset.
+- kind: extractor
+  name: caption_samples
+  import: cuefuse_plugins.speech.lag:CaptionSamples
+  provides:
+  - caption_samples
+  summary: Short stretches of speech from end to end, on which the captions' lag is measured.
+- kind: extractor
   name: caption_words
   import: cuefuse_plugins.speech.caption_words:CaptionWords
   provides:
   - words
   - caption_marks
-  summary: 'The words of the captions, and the captioner''s marks: `>>>` (a story, value 3) and `>>` (a speaker, value 2).'
+  summary: The words of the captions, moved to when they were said, and the captioner's marks.
 - kind: extractor
   name: changes
   import: cuefuse_plugins.video.changes:Changes
@@ -80,11 +98,29 @@ plugins:
   - looks
   summary: Finds frontal faces with OpenCV's cascade.
 - kind: extractor
+  name: features
+  import: cuefuse_plugins.together.features:Features
+  provides:
+  - features
+  summary: Your own timed features, from `talk.FILE.csv` or `talk.FILE.npy` beside the recording.
+- kind: extractor
   name: fingerprint
   import: cuefuse_plugins.audio.fingerprint:Fingerprint
   provides:
   - fingerprint
   summary: A 24-bit code for every 32 ms, by which the same sound is known again. It is missing in silence.
+- kind: extractor
+  name: genre
+  import: cuefuse_plugins.text.genre:Genre
+  provides:
+  - genre
+  summary: One span, labelled `news` or `talk` by a sample of the sentences, and valued by the log-odds of news.
+- kind: extractor
+  name: language
+  import: cuefuse_plugins.text.genre:Language
+  provides:
+  - language
+  summary: One span, labelled with the ISO code of the words' language. It is absent where that is not known.
 - kind: extractor
   name: lexical_cohesion
   import: cuefuse_plugins.text.cohesion:LexicalCohesion
@@ -142,7 +178,7 @@ plugins:
   summary: The jump in pitch across each pause, in semitones, and the pauses at which it is a reset.
 - kind: extractor
   name: rapidity
-  import: cuefuse_plugins.audio.prosody:Rapidity
+  import: cuefuse_plugins.audio.rapidity:Rapidity
   provides:
   - rapidity
   summary: Syllables a second of speech, not counting the pauses. It is missing where hardly anything is said.
@@ -187,11 +223,18 @@ plugins:
   - silence
   summary: Where there is next to no sound at all, as between commercials. A pause in a room is seldom silence.
 - kind: extractor
+  name: sound_peaks
+  import: cuefuse_plugins.audio.rapidity:SoundPeaks
+  provides:
+  - sound_peaks
+  summary: Peaks of the level in the band of the vowels. In speech, each is a syllable.
+- kind: extractor
   name: speakers
   import: cuefuse_plugins.audio.speakers:Speakers
   provides:
   - speakers
   - speaker_changes
+  - anyone_speaking
   summary: Speaker turns, which may overlap, and the moments at which another speaker comes in.
 - kind: extractor
   name: spectrum
@@ -204,7 +247,7 @@ plugins:
   import: cuefuse_plugins.audio.speech:Speech
   provides:
   - speech
-  summary: Where someone is speaking, however quietly.
+  summary: Where someone is speaking, however quietly. With `speakers` turned off it is the same as `quick_speech`.
 - kind: extractor
   name: sports
   import: cuefuse_plugins.video.sports:Sports
@@ -218,6 +261,12 @@ plugins:
   - stills
   summary: Picks moments in each shot for the other picture cues, on key frames where it can, since they decode alone.
 - kind: extractor
+  name: talk
+  import: cuefuse_plugins.audio.speech:Talk
+  provides:
+  - talk
+  summary: 'Speech segments: stretches of talk, which go on through short pauses.'
+- kind: extractor
   name: texture
   import: cuefuse_plugins.video.descriptors:Texture
   provides:
@@ -229,6 +278,25 @@ plugins:
   provides:
   - captions
   summary: The cues of the transcript file beside the recording.
+- kind: extractor
+  name: valleys
+  import: cuefuse_plugins.text.texttiling:Valleys
+  provides:
+  - valleys
+  summary: 'TextTiling''s depth score: how deep a valley in cohesion each sentence starts in, at each scale.'
+- kind: extractor
+  name: voice
+  import: cuefuse_plugins.audio.voice:Voice
+  provides:
+  - voice
+  - quick_speech
+  summary: The probability that a voice is heard, however quiet, and `quick_speech`, the stretches where it is high.
+- kind: extractor
+  name: whisper
+  import: cuefuse_plugins.speech.whisper:Whisper
+  provides:
+  - words
+  summary: Words from the sound, by Whisper. Only speech is transcribed, packed into full windows.
 - kind: learner
   name: commercial
   import: cuefuse_plugins.together.commercial:Commercial
@@ -372,6 +440,15 @@ plugins:
   import: cuefuse_plugins.combiners.weighted:Weighted
   summary: A weighted mean of the probabilities of the branches that a row has, with learned or stated weights.
 - kind: decoder
+  name: durations
+  import: cuefuse_plugins.decoders.durations:Durations
+  default: true
+  summary: The best whole segmentation, given boundary scores, label scores and each label's learned lengths.
+- kind: decoder
+  name: equal_spacing
+  import: cuefuse_plugins.decoders.peaks:EqualSpacing
+  summary: Segments of one length, whatever the recording holds. Training sets it to the labels' mean length.
+- kind: decoder
   name: events
   import: cuefuse_plugins.decoders.events:Events
   default: true
@@ -380,6 +457,10 @@ plugins:
   name: from_track
   import: cuefuse_plugins.together.track_decoder:FromTrack
   summary: Reports the spans of a track as they are. Their values, from 0 to 1, become the confidences.
+- kind: decoder
+  name: peaks
+  import: cuefuse_plugins.decoders.peaks:Peaks
+  summary: 'Boundaries at the highest peaks of the scores, or of a track: so many an hour, and some way apart.'
 - kind: distance
   name: cosine
   import: cuefuse_plugins.distances.vectors:Cosine

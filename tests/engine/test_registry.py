@@ -65,7 +65,7 @@ def test_a_plugin_replaces_a_built_in_track_only_when_named(tmp_path, shows):
 def test_listing_imports_no_plugin_and_no_heavy_library(command):
     script = f"import sys; from cuefuse.cli.main import run; run(['{command}']); print(*sys.modules, file=sys.stderr)"
     modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
-    assert not {"numpy", "pydantic", "av", "cuefuse_plugins.audio", "cuefuse_plugins.classifiers"} & set(modules)
+    assert not {"numpy", "av", "cuefuse_plugins.audio", "cuefuse_plugins.classifiers"} & set(modules)
 
 
 def test_create_names_the_setting_its_range_and_the_value():

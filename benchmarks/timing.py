@@ -1,0 +1,47 @@
+"""Times calls and whole processes."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+
+
+def timed(job: Callable[..., Any], *arguments: Any) -> tuple[Any, float, float]:
+    """Its result, its seconds, and its CPU seconds."""
+    started, cpu_started = time.perf_counter(), time.process_time()
+    result = job(*arguments)
+    return result, time.perf_counter() - started, time.process_time() - cpu_started
+
+
+def python(*arguments: object, cache: str | os.PathLike[str] | None = None) -> Run:
+    """Run Python as a process of its own, with an empty track cache unless one is given. Memory is the peak."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        environment = os.environ | {"CUEFUSE_CACHE": str(cache or empty)}
+        command = [sys.executable, *map(str, arguments)]
+        process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        if process.returncode:
+            errors.seek(0)
+            raise SystemExit(f"{' '.join(command)} failed:\n{errors.read()}")
+        return Run(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def command(*arguments: object, cache: str | os.PathLike[str] | None = None) -> Run:
+    return python("-m", "cuefuse", *arguments, cache=cache)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, each row as it comes."""
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(f'{cell:.2f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
