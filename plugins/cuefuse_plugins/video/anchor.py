@@ -66,11 +66,16 @@ def _visits(shots: Spans, person: Array, studio: Array) -> Array:
 def _returning(cast: Cast, people: Sequence[Array], duration: float) -> list[Array]:
     """The shots of each presenter, the lead first."""
     shots = cast.shots
-    live = [person[~cast.replayed(person)] for person in people]
-    visits = [_visits(shots, person, person) for person in live]
+    replays = [cast.replayed(person) for person in people]
+    visits = [_visits(shots, person[~surely], person) for person, (surely, _) in zip(people, replays, strict=True)]
+    live = [person[~maybe] for person, (_, maybe) in zip(people, replays, strict=True)]
     throughout = min(THROUGHOUT, duration / 4)
-    rivals = [index for index, times in enumerate(visits) if len(times) > 1]
-    rivals.sort(key=lambda index: -len(visits[index]) * np.ptp(visits[index]))
+
+    def presence(index: int) -> float:
+        """Returns that may be replays count half as much as those that are surely live."""
+        return float((len(visits[index]) + len(_visits(shots, live[index], people[index]))) * np.ptp(visits[index]))
+
+    rivals = sorted((index for index, times in enumerate(visits) if len(times) > 1), key=presence, reverse=True)
     if not rivals or np.ptp(visits[rivals[0]]) < throughout:
         return []
 

@@ -58,17 +58,19 @@ class Cast:
             recent = [*recent[1 - REMEMBERED :], person]
         return [np.array(shots) for shots in people]
 
-    def replayed(self, person: Array) -> Array:
-        """For each of a person's shots, whether it repeats an earlier one: a commercial or a report shown again.
+    def replayed(self, person: Array) -> tuple[Array, Array]:
+        """For each of a person's shots, whether it surely repeats an earlier one, and whether it may.
 
-        A replay has the same edit, so two shots in a row match in length and look. A live return does not.
+        A commercial or a report shown again has the same edit, so the shot and a neighbour match in length and look.
+        If only the two shots before it match, it is a replay cut short, or else a live return after the same titles.
         """
-        replayed = np.zeros(len(person), bool)
+        surely, maybe = np.zeros((2, len(person)), bool)
         for index, shot in enumerate(person[1:], start=1):
             earlier = person[max(0, index - REMEMBERED) : index]
             same = np.array([self._same_shot(shot + offset, earlier + offset) for offset in (-2, -1, 0, 1)])
-            replayed[index] = (same[1:] & same[:-1]).any()
-        return replayed
+            in_a_row = (same[1:] & same[:-1]).any(axis=1)
+            surely[index], maybe[index] = in_a_row[1:].any(), in_a_row.any()
+        return surely, maybe
 
     def _same_shot(self, shot: int, earlier: Array) -> Array:
         if not 0 <= shot < len(self.shots):
