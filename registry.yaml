@@ -297,6 +297,12 @@ plugins:
   provides:
   - words
   summary: Words from the sound, by Whisper. Only speech is transcribed, packed into full windows.
+- kind: extractor
+  name: worth_hearing
+  import: cuefuse_plugins.speech.cascade:WorthHearing
+  provides:
+  - worth_hearing
+  summary: All of the recording but the speech that is farthest from any pause, cut or new speaker, and music alone.
 - kind: learner
   name: commercial
   import: cuefuse_plugins.together.commercial:Commercial

@@ -108,3 +108,14 @@ def test_the_same_command_goes_on_after_an_interruption(stop, tmp_path, shows, c
         assert process.wait(30) in (130, -signal.SIGKILL) and "Traceback" not in process.stderr.read()
     assert len(cli(*arguments).out.splitlines()) == 5
     assert log.read_text().split() == ["0", "1", "2", "2", "3"]
+
+
+def test_a_rerun_skips_finished_files_even_when_their_tracks_were_dropped(batch, tmp_path, empty_cache):
+    assert batch("first", "--jobs", 1).status == 0
+    shutil.rmtree(empty_cache / "tracks")
+    assert batch("second", "--jobs", 1).status == 0
+    assert written(tmp_path / "second") == written(tmp_path / "first") and not (empty_cache / "tracks").exists()
+    write_show(tmp_path / "in", "show0", seed=77)
+    batch("third", "--jobs", 1)
+    changed = written(tmp_path / "third").items() - written(tmp_path / "first").items()
+    assert [name for name, _ in changed] == ["show0.csv"]

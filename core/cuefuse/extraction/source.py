@@ -49,7 +49,7 @@ class Source:
     def transcript_key(self) -> str | None:
         if not (path := self.recording.transcript):
             return None
-        readers = [code_digest(e.load()) for e in self._registry.of_kind("reader") if e.package != BUILT_IN]
+        readers = [code_digest(e) for e in self._registry.of_kind("reader") if e.package != BUILT_IN]
         return key_of(__version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers)
 
     @cached_property

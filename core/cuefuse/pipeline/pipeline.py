@@ -27,6 +27,7 @@ from cuefuse.pipeline.spec import plugins_in
 from cuefuse.pipeline.table import Layout
 from cuefuse.pipeline.training import fit_examples
 from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.extractor import Extractor
 from cuefuse.recordings.dataset import Dataset
 from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
@@ -107,7 +108,7 @@ class Pipeline:
 
     def to_data(self, *, extractors: bool = False) -> dict[str, Any]:
         """Every setting, as JSON values. With `extractors`, also those of the extractors that it does not name."""
-        used = self.offer.providers.behind(self.extracted_tracks()) if extractors else []
+        used = self.extractors() if extractors else []
         return saving.as_data(self.spec, self.registry, fast=merged(self.layers, self.registry).get("fast"), more=used)
 
     def to_yaml(self) -> str:
@@ -117,8 +118,12 @@ class Pipeline:
     def save(self, path: str | os.PathLike[str]) -> None:
         write_text(Path(path), self.to_yaml())
 
+    def foreign(self) -> list[str]:
+        """The scikit-learn objects that stand in for plugins."""
+        return self.spec.fusion.build(lambda branch: ([], [])).foreign() if self.spec.fusion else []
+
     def require_saveable(self) -> None:
-        if self.spec.fusion and (foreign := self.spec.fusion.build(lambda branch: ([], [])).foreign()):
+        if foreign := self.foreign():
             raise CuefuseError(
                 f"{', '.join(foreign)} cannot be saved, as a model file holds no pickles. Use a classifier plugin."
             )
@@ -190,14 +195,15 @@ class Pipeline:
             pipelines += map(self.variant, filter(None, presets))
             seen |= presets
 
+    def extractors(self) -> list[Extractor]:
+        """Every extractor that may run."""
+        return self.offer.providers.behind(
+            self.extracted_tracks() + ([self.spec.choose.by] if self.spec.choose else [])
+        )
+
     def plugins(self) -> list[Plugin]:
-        """Every plugin that may run."""
         spec = self.spec
-        tracks = self.extracted_tracks() + ([spec.choose.by] if spec.choose else [])
-        return [
-            *self.offer.providers.behind(tracks),
-            *plugins_in([spec.learners, spec.fusion, spec.decoder, spec.titlers]),
-        ]
+        return [*self.extractors(), *plugins_in([spec.learners, spec.fusion, spec.decoder, spec.titlers])]
 
     def recordings(self, data: Data) -> Sequence[Recording]:
         inputs = [data] if isinstance(data, str | os.PathLike | Recording) else data

@@ -9,6 +9,7 @@ from cuefuse.batch.outcome import Outcome
 from cuefuse.batch.workers import Workers
 from cuefuse.errors import CuefuseError
 from cuefuse.extraction.cache import Cache
+from cuefuse.pipeline.finished import Finished
 from cuefuse.pipeline.model import Model
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.plugin.learner import Controls
@@ -58,6 +59,7 @@ class Segmenter:
             self.model = model.under(self.pipeline)
         elif not self.pipeline.spec.choose or self.pipeline.preset != DEFAULT_PRESET:
             _ = self.pipeline.model  # one that needs training says so now, before any decoding
+        self._finished = Finished(self.pipeline, self.model)
 
     def model_for(self, recording: Recording, cache: Cache | None = None) -> Model:
         return self.model or self.pipeline.for_recording(recording, cache).model
@@ -70,7 +72,12 @@ class Segmenter:
         controls: Controls | None = None,
     ) -> Segments:
         recording = Recording.from_path(recording, registry=self.pipeline.registry)
-        return self.model_for(recording, cache).analyse(recording, controls, cache=cache).segments
+        asked, cache = controls or Controls(), cache or Cache()
+
+        def analyse() -> Segments:
+            return self.model_for(recording, cache).analyse(recording, asked, cache=cache).segments
+
+        return self._finished.remember(recording, asked, cache, analyse)
 
     def each(
         self, data: Data, *, controls: Controls | None = None, workers: Workers | None = None
