@@ -62,7 +62,7 @@ class Speakers(Listener):
         }
 
     def _listen(self, sound: Iterable[Floats]) -> Iterator[tuple[dict[int, Floats], Floats]]:
-        """For each window: the stretches, shape (n, 2), in which each voice speaks, and how likely it is that any does."""
+        """For each window: the stretches, shape (n, 2), in which each voice speaks, and the chances that any does."""
         session, voices = network(self._weights()), Voices(apart=self.apart)
         count = round(self.window * RATE / HOP)
         stride = count - 2 * MARGIN

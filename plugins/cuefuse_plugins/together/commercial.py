@@ -37,8 +37,8 @@ SNAP = 4.0
 class Commercial(Learner):
     """Where the commercials are. It works untrained, and learns its weights from labelled sound or video.
 
-    It adds up the log-odds from music, loudness, cut rate, spot lengths, black frames, the logo, the anchor, repeats
-    and words, whichever the recording has. They are `commercial_odds`, and their best runs are `commercial`.
+    It adds up the log-odds from music, loudness, cut rate, spot lengths, black frames, the logo, the anchor, sports,
+    repeats and words, whichever the recording has. They are `commercial_odds`, and their best runs are `commercial`.
     """
 
     name = "commercial"

@@ -59,7 +59,7 @@ def _cut_rate(tracks: Tracks, times: Floats) -> Floats:
     first, last = np.maximum(times - 5, 0), np.minimum(times + 5, tracks.duration)
     count = (np.searchsorted(cuts, last) - np.searchsorted(cuts, first)) * 20 / np.maximum(last - first, 5)
     # A fixed camera, as on a lecture or a podcast, says nothing of the spots that are read to it.
-    return np.asarray(np.clip((count - 4.7) * 0.37, -1.5, 2.5) * (len(cuts) > 0))
+    return np.asarray(np.clip((count - 4.7) * 0.37, -1.5, 2.0) * (len(cuts) > 0))
 
 
 def separators(tracks: Tracks) -> Floats:
@@ -110,6 +110,7 @@ SIGNS = {
     "black_frames": Sign((Needs("black", Spans),), _black_frames, 1.2),
     "no_logo": Sign((Needs("logo", Spans),), _no_logo, 1.0),
     "anchor": during("anchor", -2.5),
+    "sports": during("sports", -1.0),
     "repeats": during("repeats", 1.5),
 }
 """The weights are stated from how broadcasters work, not fitted. The cut rate's slope comes from the UCI set."""
