@@ -1,12 +1,13 @@
-"""Captions made ready to read: the captioner's marks are taken out and become a track of their own."""
+"""Captions made ready to read: their lag is undone, and the captioner's marks become a track of their own."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from pydantic import Field
 
-from cuefuse import Extractor, Gives, Inputs, Needs, Points, Text, Track, Want
+from cuefuse import Extractor, Gives, Inputs, Needs, Points, Series, Text, Track, Want
 from cuefuse_plugins.speech.language import written_language
 
 MARK = re.compile(r"(>{2,})")
@@ -39,22 +40,37 @@ def split_at_marks(captions: Text) -> tuple[Text, Points]:
     )
 
 
-class CaptionWords(Extractor):
-    """The words of the captions, and the captioner's marks: `>>>` (a story, value 3) and `>>` (a speaker, value 2).
+def brought_forward(captions: Text, lag: Series) -> Text:
+    """The captions at the times when their words were said."""
+    lags = lag.values[:, 0]
+    starts, ends = (np.maximum(t - np.interp(t, lag.starts + lags, lags), 0) for t in (captions.starts, captions.ends))
+    starts = np.maximum.accumulate(starts)
+    return replace(captions, starts=starts, ends=np.maximum(starts, ends))
 
+
+class CaptionWords(Extractor):
+    """The words of the captions, moved to when they were said, and the captioner's marks.
+
+    These are `>>>` (a story, value 3) and `>>` (a speaker, value 2).
     Captions that hold no marks give no `caption_marks`, since the lack of one is then no evidence.
     """
 
     name = "caption_words"
     priority = 10
+    least_lag: float = Field(1.0, ge=0, le=60, description="Captions that lag by fewer seconds are left as they are.")
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("words", Text, "words"), Gives("caption_marks", Points, "words")]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("captions", Text)]
+        return [Needs("captions", Text), Needs("caption_lag", Series, optional=True)]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
-        words, marks = split_at_marks(inputs.tracks.required("captions", Text))
-        words = replace(words, meta={**words.meta, "language": written_language(words.texts)})
+        captions, lag = inputs.tracks.required("captions", Text), inputs.tracks.optional("caption_lag", Series)
+        if lag and np.abs(lag.values).max(initial=0) >= self.least_lag:
+            captions = brought_forward(captions, lag)
+        words, marks = split_at_marks(captions)
+        # A file's own language tag is often an editor's default, so the text goes first.
+        language = written_language(words.texts) or words.meta.get("language")
+        words = replace(words, meta={**words.meta, "language": language})
         return {"words": words, "caption_marks": marks} if len(marks) else {"words": words}

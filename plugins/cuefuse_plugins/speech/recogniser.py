@@ -1,0 +1,174 @@
+"""Whisper on CTranslate2: windows of sound in, timed words out."""
+
+import ctypes
+import logging
+import platform
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cuefuse import Array, CuefuseError, Floats
+from cuefuse_plugins.audio.framing import RATE, sliding
+from cuefuse_plugins.speech.packing import WINDOW
+from cuefuse_plugins.speech.whisper_weights import WhisperWeights
+
+log = logging.getLogger(__name__)
+
+LANES = 2
+"""Windows are decoded in this many batches at once. More would cost memory, and cores are shared out among these."""
+THINNING = 2
+"""The decoder spends most of its time reading the encoder's frames, and every other one does as well as all."""
+FRAME = 0.02 * THINNING
+SURE_OF_LANGUAGE = 0.9
+
+
+class Word(NamedTuple):
+    """Times are seconds in the window. `text` has its leading space and its punctuation, which lasts `until`."""
+
+    start: float
+    end: float
+    until: float
+    text: str
+    probability: float
+
+
+class Heard(NamedTuple):
+    language: str
+    no_speech: float
+    words: list[Word]
+
+
+def _keep_freed_memory() -> None:
+    """The encoder frees 72 MB in each layer. glibc would hand it back and fault it in again: 40% of its time."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        for parameter, value in ((trim_threshold, 2**28), (mmap_threshold, 2**28), (arena_max, 1)):
+            ctypes.CDLL(None).mallopt(parameter, value)
+
+
+def levelled(samples: Floats) -> Floats:
+    """Whisper passes over a speaker who is much quieter than the others in a window, so such a one is raised."""
+    hop = RATE // 20
+    frames = np.pad(samples, (0, -len(samples) % hop)).reshape(-1, hop)
+    nearby = sliding(frames.std(axis=1), 21).max(axis=-1) + 1e-6
+    gains = 0.2 / np.minimum(3 * nearby, nearby.max())
+    return np.asarray(samples * np.interp(np.arange(len(samples)), (np.arange(len(gains)) + 0.5) * hop, gains))
+
+
+def before_loop(tokens: list[int]) -> list[int]:
+    """The tokens as far as the first turn of a loop: a run said three times or more, over a dozen tokens or more."""
+    ids, end = np.array(tokens), len(tokens)
+    for period in range(1, len(ids) // 3 + 1):
+        needed = max(2 * period, 12 - period)
+        repeats = np.flatnonzero(np.convolve(ids[period:] == ids[:-period], np.ones(needed)) == needed)
+        if len(repeats):
+            end = min(end, int(repeats[0]) - needed + 1 + period)
+    return tokens[:end]
+
+
+class Recogniser:
+    """A loaded model. Its answers do not depend on the number of threads."""
+
+    def __init__(self, weights: WhisperWeights, *, device: str, threads: int) -> None:
+        import ctranslate2
+        import tokenizers
+        from faster_whisper.feature_extractor import FeatureExtractor
+
+        _keep_freed_memory()
+        self._view = ctranslate2.StorageView.from_array
+        self._lanes = min(threads, LANES)
+        try:
+            self._vocabulary = tokenizers.Tokenizer.from_file(str(weights.tokenizer))
+            self._model = self._load(str(weights.model), device, threads)
+        except Exception as error:  # tokenizers raises nothing more particular
+            raise CuefuseError(f"{weights.model}: Whisper cannot run on the device {device!r}: {error}") from error
+        self._spectrogram = FeatureExtractor(feature_size=self._model.n_mels)
+
+    def _load(self, folder: str, device: str, threads: int) -> Any:
+        import ctranslate2
+
+        shares = {"inter_threads": self._lanes, "intra_threads": threads // self._lanes}
+        if device == "cuda" or (device == "auto" and ctranslate2.get_cuda_device_count()):
+            try:
+                model = ctranslate2.models.Whisper(folder, "cuda", compute_type="auto", **shares)
+                model.encode(self._view(np.zeros((1, model.n_mels, 100), np.float32)))  # loads cuBLAS, or fails
+                return model
+            except RuntimeError as error:
+                if device == "cuda":
+                    raise
+                log.warning("Whisper cannot use the GPU (%s), and runs on the CPU.", error)
+        return ctranslate2.models.Whisper(folder, "cpu", compute_type="auto", **shares)
+
+    def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int | None) -> list[Heard]:
+        """What is said in each window of up to thirty seconds. With no `language`, it is found from them all."""
+        seconds = np.array([len(window) / RATE for window in windows])
+        batches = np.array_split(np.arange(len(windows)), min(LANES, len(windows)))
+        with ThreadPoolExecutor(self._lanes) as pool:
+            encoded = np.stack(list(pool.map(self._encode, windows)))
+            if language or not self._model.is_multilingual:
+                languages = np.full(len(windows), language or "en")
+            else:
+                languages = _agreed(list(pool.map(self._detect, encoded)), seconds)
+            parts = pool.map(lambda rows: self._decode(encoded[rows], languages[rows], seconds[rows], beam), batches)
+            return [heard for part in parts for heard in part]
+
+    def _encode(self, samples: Floats) -> Floats:
+        padded = np.pad(levelled(samples), (0, round(WINDOW * RATE) + 1 - len(samples)))[:-1]
+        mel = np.ascontiguousarray(self._spectrogram(padded, padding=0)[None])
+        return np.array(self._model.encode(self._view(mel), to_cpu=True))[0, ::THINNING].copy()
+
+    def _detect(self, encoded: Floats) -> dict[str, float]:
+        return {token[2:-2]: chance for token, chance in self._model.detect_language(self._view(encoded[None]))[0]}
+
+    def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int | None) -> list[Heard]:
+        from faster_whisper.tokenizer import Tokenizer
+
+        try:
+            tokenizers = [
+                Tokenizer(self._vocabulary, self._model.is_multilingual, "transcribe", str(code)) for code in languages
+            ]
+        except ValueError as error:
+            raise CuefuseError(f"whisper: {error}") from error
+        results = self._model.generate(
+            self._view(encoded),
+            [[*tokenizer.sot_sequence, tokenizer.no_timestamps] for tokenizer in tokenizers],
+            beam_size=beam or (1 if set(languages) == {"en"} else 5),
+            return_no_speech_prob=True,
+        )
+        heard = []
+        for frames, tokenizer, length, result in zip(encoded, tokenizers, seconds, results, strict=True):
+            tokens = before_loop([token for token in result.sequences_ids[0] if token < tokenizer.eot])
+            words = self._timed(frames, tokenizer, tokens, length) if tokens else []
+            heard.append(Heard(tokenizer.language_code, result.no_speech_prob, words))
+        return heard
+
+    def _timed(self, encoded: Floats, tokenizer: Any, tokens: list[int], seconds: float) -> list[Word]:
+        """Times from the decoder's attention. They cost less than timestamp tokens, and each word has its own."""
+        frames = max(round(seconds / FRAME), 4)
+        # CTranslate2 counts spectrogram frames, which it takes to be two for each encoded one.
+        aligned = self._model.align(
+            self._view(encoded[None]), tokenizer.sot_sequence, [tokens], 2 * frames, median_filter_width=3
+        )[0]
+        rows, columns = np.transpose(aligned.alignments)
+        times = columns[np.minimum(np.searchsorted(rows, np.arange(len(tokens) + 1)), len(rows) - 1)] * FRAME
+        words: list[Word] = []
+        first = 0
+        for text, pieces in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
+            last = first + len(pieces)
+            if words and not any(map(str.isalnum, text)):
+                words[-1] = words[-1]._replace(text=words[-1].text + text, until=times[last])
+            else:
+                probability = float(np.mean(aligned.text_token_probs[first:last]))
+                words.append(Word(times[first], times[last], times[last], text, probability))
+            first = last
+        return words
+
+
+def _agreed(chances: Sequence[dict[str, float]], seconds: Floats) -> Array:
+    """Each window's own language where it is sure and long enough, and otherwise the one that most sound is in."""
+    common = max(chances[0], key=lambda code: float(seconds @ [each[code] for each in chances]))
+    own = [max(each, key=each.__getitem__) for each in chances]
+    sure = [each[code] > SURE_OF_LANGUAGE for each, code in zip(chances, own, strict=True)] & (seconds > WINDOW / 3)
+    return np.where(sure, own, common)

@@ -1,0 +1,125 @@
+"""Words from the sound, by Whisper."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from cuefuse import (
+    Array,
+    Extractor,
+    Floats,
+    Gives,
+    Inputs,
+    Needs,
+    Sound,
+    Spans,
+    Text,
+    Track,
+    TrackName,
+    Want,
+    WeightsName,
+    intervals,
+)
+from cuefuse_plugins.audio.framing import RATE
+from cuefuse_plugins.speech.packing import Packing
+from cuefuse_plugins.speech.recogniser import Recogniser
+from cuefuse_plugins.speech.transcription import transcribe
+from cuefuse_plugins.speech.whisper_weights import whisper_weights
+from cuefuse_plugins.text.sentences import SENTENCE_END
+
+CHUNK = 12
+"""The most windows that are transcribed, and saved, together: six minutes of speech."""
+PHRASE_PAUSE, PHRASE_LETTERS = 0.5, 84
+"""A phrase ends with its sentence, at a pause of so many seconds, or before it outgrows two lines of subtitles."""
+
+
+def _within_speech(starts: Floats, ends: Floats, speech: Floats) -> tuple[Floats, Floats]:
+    """Attention lets a word run into the pause beside it. Each is kept to the speech that holds most of it."""
+    so_far = intervals.covered(speech, np.zeros((2, len(starts))), [starts, ends]).mean(axis=0)
+    own = speech[np.minimum(np.searchsorted(np.cumsum(np.diff(speech)), so_far + 1e-6), len(speech) - 1)]
+    return np.maximum.accumulate(np.clip(starts, *own.T)), np.maximum.accumulate(np.clip(ends, *own.T))
+
+
+def _row_openings(starts: Floats, ends: Floats, texts: Sequence[str], *, letters: int) -> Array:
+    """The words that open a row. Whisper's pieces of "U.S." or "3.5" have no space between them, and stay together."""
+    openings, said = [], 0
+    for at, text in enumerate(texts):
+        can_open = text[0] == " " or not text.isascii()
+        if (
+            not at
+            or starts[at] - ends[at - 1] >= PHRASE_PAUSE
+            or (can_open and (SENTENCE_END.search(texts[at - 1]) or said + len(text.encode()) > letters))
+        ):
+            openings.append(at)
+            said = 0
+        said += len(text.encode())
+    return np.array(openings, dtype=int)
+
+
+class WhisperListener(Extractor):
+    """What extractors that run Whisper have in common."""
+
+    model: WeightsName = Field(
+        "openai/whisper-base",
+        description="A size such as small, a Hugging Face repository, or a folder of safetensors or CTranslate2 files.",
+    )
+    device: Literal["auto", "cpu", "cuda"] = Field("auto", description="With auto, a CUDA device where there is one.")
+
+    def download(self) -> None:
+        whisper_weights(self.model)
+
+    def listen(self, inputs: Inputs, *, within: Floats, language: str | None, beam: int | None, letters: int) -> Text:
+        """The speech `within` some intervals of the wanted sound, in rows of up to so many letters."""
+        spans = inputs.tracks.required("quick_speech", Spans)
+        packing = Packing.of(intervals.union(spans.starts, spans.ends), within=within)
+        if not len(packing):
+            return Text(np.empty(0), np.empty(0), [], meta={"language": language})
+        recogniser = cache(lambda: Recogniser(whisper_weights(self.model), device=self.device, threads=inputs.threads))
+
+        def compute(windows: list[Floats], opening: float) -> Text:
+            speech = packing.packed(packing.speech) - opening
+            return transcribe(recogniser(), windows, speech, language=language, beam=beam).shifted(opening)
+
+        stream, parts = packing.windows(inputs.sound()), []
+        for number, chunk in enumerate(np.array_split(packing.edges[:-1], -(-len(packing) // CHUNK))):
+            parts.append(inputs.checkpoint(number, partial(compute, list(islice(stream, len(chunk))), chunk[0])))
+        words = Text.join(parts)
+        starts, ends = _within_speech(packing.unpacked(words.starts), packing.unpacked(words.ends), packing.speech)
+        openings = _row_openings(starts, ends, words.texts, letters=letters)
+        closings = np.r_[openings[1:], len(words)][: len(openings)]
+        texts = ["".join(words.texts[first:last]).strip() for first, last in zip(openings, closings, strict=True)]
+        main = sum((Counter(part.meta["languages"]) for part in parts), Counter[str]()).most_common(1)
+        return Text(starts[openings], ends[closings - 1], texts, meta={"language": main[0][0] if main else language})
+
+
+class Whisper(WhisperListener):
+    """Words from the sound, by Whisper. Only speech is transcribed, packed into full windows."""
+
+    name = "whisper"
+    precious = True
+    language: str | None = Field(
+        None, pattern=r"^[a-z]{2,3}$", description="A code such as de. By default it is found from all the speech."
+    )
+    beam: int | None = Field(None, ge=1, le=10, description="The search's width: by default 1 in English, else 5.")
+    rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
+    over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("words", Text, "words")]
+
+    def wants(self) -> Sequence[Want]:
+        chosen = [Needs(self.over, Spans)] if self.over else []
+        return [Sound(rate=RATE, over=self.over), Needs("quick_speech", Spans), *chosen]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Track]:
+        over = inputs.tracks.required(self.over, Spans) if self.over else None
+        within = intervals.union(over.starts, over.ends) if over else np.array([[0, inputs.tracks.duration]])
+        letters = PHRASE_LETTERS if self.rows == "phrases" else 0
+        words = self.listen(inputs, within=within, language=self.language, beam=self.beam, letters=letters)
+        return {"words": replace(words, examined=within) if over else words}
