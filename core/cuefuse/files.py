@@ -1,10 +1,12 @@
 """Reads text, and writes a file whole or not at all."""
 
+import codecs
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import webencodings
 
@@ -47,12 +49,20 @@ def read_text(path: Path, *, encoding: str | None = None, limit: int = MAX_TEXT_
     if len(data) > limit:
         raise CuefuseError(f"{path}: larger than the limit of {limit // 2**20} MB for this kind of file.")
     try:
-        text: str = webencodings.decode(data, encoding or "utf-8", errors="strict")[0]
-    except (UnicodeError, LookupError) as error:
+        text: str = webencodings.decode(data, _encoding(encoding or "utf-8"), errors="strict")[0]
+    except UnicodeError as error:
         raise CuefuseError(
             f"{path}: not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding windows-1252."
         ) from error
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(name: str) -> Any:
+    try:
+        "a".encode(name)  # refuses codecs that are not for text, too
+    except (LookupError, ValueError) as error:
+        raise CuefuseError(f"unknown encoding {name!r}. Common ones are windows-1252, utf-16 and gb18030.") from error
+    return webencodings.Encoding(name, codecs.lookup(name))
 
 
 def _read_bytes(path: Path, count: int) -> bytes:

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from cuefuse import CuefuseError, read_labels, read_sheet
+from cuefuse import CuefuseError, Reader, Registry, Segment, Segments, read_labels, read_sheet
 
 CLEAN = [(0, 62.5, "story", "Rain, again"), (62.5, 3723, "commercial", "Soap"), (3723, 3800, "story", "")]
 
@@ -151,3 +151,19 @@ def test_rttm_of_several_recordings_is_refused(labels):
     assert labels("a.rttm", line.format("a")) == [(1.5, 3.5, "ann", "")]
     with pytest.raises(CuefuseError, match="line 2"):
         labels("a.rttm", line.format("a") + line.format("b"))
+
+
+def test_a_users_reader_is_asked_before_the_built_in_ones(tmp_path):
+    class Rundown(Reader):
+        name = "rundown"
+        suffixes = (".csv",)
+
+        def content(self, text):
+            return "labels" if text.startswith("RUNDOWN") else None
+
+        def labels(self, text):
+            return Segments([Segment(0, float(text.split()[1]))])
+
+    for text in ("RUNDOWN 7", "start,end\n0,7"):
+        (tmp_path / "a.csv").write_text(text)
+        assert read_labels(tmp_path / "a.csv", registry=Registry(plugins=[Rundown]))[0].end == 7

@@ -47,7 +47,9 @@ def test_subrip_as_people_have_it(rows, content):
 def test_a_legacy_encoding_is_asked_for_and_never_guessed(rows):
     with pytest.raises(CuefuseError, match=r"a\.srt.*--encoding"):
         rows("a.srt", SRT.encode("cp1252"))
-    assert rows("a.srt", SRT.encode("cp1252"), encoding="cp1252")[0][2] == "Ça va?"
+    assert rows("a.srt", SRT.encode("cp1252"), encoding="latin-1")[0][2] == "Ça va?"
+    with pytest.raises(CuefuseError, match="unknown encoding"):
+        rows("a.srt", SRT, encoding="hex")
 
 
 def test_webvtt_keeps_speakers_and_marks_and_drops_notes(rows):

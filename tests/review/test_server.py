@@ -101,3 +101,13 @@ def test_a_playable_copy_keeps_the_clock(tmp_path, name, codec):
         return frames[changes.argmax() + 1].time, np.argmax(np.abs(block.samples) > 0.1) / block.rate
 
     assert cut_and_onset(copy) == pytest.approx(cut_and_onset(source), abs=0.05)
+
+
+def test_read_only_pages_for_a_folder(cli, show):
+    folder = show[0].parent
+    cuefuse.testing.write_show(folder / "older", "a b", seed=1)
+    assert cli("review", folder, "-p", "equal_spacing", "--html", folder).status == 0
+    assert 'href="older/a%20b.review.html"' in (folder / "review.html").read_text()
+    assert 'href="../review.html"' in (folder / "older" / "a b.review.html").read_text()
+    assert len(cuefuse.Dataset(folder)) == 2
+    assert "never written over" in cli("review", show[0], "-p", "equal_spacing", "--html", show[0]).err

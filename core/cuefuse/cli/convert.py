@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cuefuse.cli import options
-from cuefuse.cli.results import print_result
+from cuefuse.cli.printing import print_result
 from cuefuse.errors import CuefuseError
 from cuefuse.exchange.names import LABELS_MARK
 from cuefuse.exchange.reading import content_of, has_reader, read_labels, read_transcript

@@ -1,6 +1,7 @@
 """cuefuse review"""
 
 import logging
+import signal
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,7 +25,7 @@ from cuefuse.review.server import ReviewServer
 
 log = logging.getLogger(__name__)
 
-INDEX = "index.html"
+INDEX = "review.html"
 
 
 def review(
@@ -62,6 +63,7 @@ def _serve(desk: Desk, port: int, browser: bool) -> None:
         log.info("Open that address to review. Edits are saved as you make them; press Ctrl+C when you are done.")
         if browser:
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that playable copies are removed then too
         with suppress(KeyboardInterrupt):
             server.serve_forever()
 

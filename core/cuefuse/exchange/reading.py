@@ -14,6 +14,7 @@ from cuefuse.exchange.names import is_labels_name, is_result_name
 from cuefuse.exchange.times import MAX_SECONDS
 from cuefuse.files import LineError, naming, read_opening, read_text
 from cuefuse.plugin.formats import Content, Reader
+from cuefuse.registry.entry import BUILT_IN
 from cuefuse.registry.registry import Registry
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Text
@@ -75,10 +76,10 @@ def is_transcript(path: str | os.PathLike[str], *, registry: Registry | None = N
 
 
 def _readers(path: Path, registry: Registry | None) -> Iterator[Reader]:
-    """The readers of this suffix. One named after it comes first, so that the others are seldom imported."""
+    """The readers of this suffix. Users' own come first, and a built-in one named after it spares us the rest."""
     suffix = path.suffix.lower()
     entries = (registry or Registry.installed()).of_kind("reader")
-    for entry in sorted(entries, key=lambda entry: f".{entry.name}" != suffix):
+    for entry in sorted(entries, key=lambda entry: (entry.package == BUILT_IN, f".{entry.name}" != suffix)):
         try:
             reader = cast(type[Reader], entry.load())
         except PluginError as error:
@@ -86,6 +87,8 @@ def _readers(path: Path, registry: Registry | None) -> Iterator[Reader]:
             continue
         if suffix in reader.suffixes:
             yield reader()
+            if entry.package == BUILT_IN and f".{entry.name}" == suffix:
+                return
 
 
 def _reader_of(path: Path, text: str, registry: Registry | None) -> Reader:
@@ -94,6 +97,8 @@ def _reader_of(path: Path, text: str, registry: Registry | None) -> Reader:
         if reader.content(text):
             return reader
         refused.append(reader.name)
+    if not text.strip():
+        raise CuefuseError("the file is empty.")
     if refused:
         raise CuefuseError(f"in none of the formats that are read from {path.suffix} files: {', '.join(refused)}.")
     raise CuefuseError(f"no reader takes {path.suffix or 'such'} files. `cuefuse plugins` lists the readers.")

@@ -88,7 +88,7 @@ class Sheet:
         if self.delimiter == "," and "_" not in joined:
             with suppress(ValueError):  # the usual case, at numpy's speed
                 if np.isfinite(values := np.array(cells, dtype=float)).all():
-                    return values * scale
+                    return np.asarray(values * scale)
         values = np.empty(len(cells))
         with naming(self.path):
             for index, (cell, line) in enumerate(zip(cells, self.lines, strict=True)):

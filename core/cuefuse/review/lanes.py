@@ -75,9 +75,8 @@ def _is_embedding(track: Track) -> bool:
 
 
 def _marks(track: Track) -> dict[str, Any]:
-    values, labels = np.ones(len(track)), track.texts if isinstance(track, Text) else ()
-    if isinstance(track, Points | Spans):
-        values, labels = track.values, track.labels
+    values = track.values if isinstance(track, Points | Spans) else np.ones(len(track))
+    labels = track.labels if isinstance(track, Points | Spans) else track.texts if isinstance(track, Text) else ()
     return {
         "starts": rounded(track.starts),
         "ends": rounded(track.stops),
@@ -89,7 +88,9 @@ def _marks(track: Track) -> dict[str, Any]:
 def _stretched(values: Floats) -> Floats:
     """From 0 to 1, with outliers clipped. Values that are all the same are 1, unless they are 0."""
     known = values[np.isfinite(values)]
-    low, high = np.percentile(known, [1, 99.5]) if len(known) else (0, 0)
-    if high <= low:
-        return np.where(np.isnan(values), np.nan, values > min(low, 0))
+    if not len(known) or known.min() == known.max():
+        return np.where(np.isnan(values), np.nan, values != 0)
+    low, high = np.percentile(known, [1, 99.5])
+    if low == high:  # the outliers are all that there is to see
+        low, high = known.min(), known.max()
     return np.asarray(np.clip((values - low) / (high - low), 0, 1))

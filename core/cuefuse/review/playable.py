@@ -83,7 +83,7 @@ def _copied_pictures(source: Source, output: OutputContainer) -> Packets:
 
 
 def _encoded_pictures(media: Media, output: OutputContainer) -> Packets:
-    stream = None
+    stream, time = None, 0.0
     for (frame,) in media.stream([Frames(width=COPY_WIDTH, rate=COPY_FRAME_RATE)]):
         assert isinstance(frame, Frame)
         if stream is None:
@@ -92,9 +92,10 @@ def _encoded_pictures(media: Media, output: OutputContainer) -> Packets:
             stream.width, stream.height, stream.pix_fmt = COPY_WIDTH, max(len(frame.pixels) // 2 * 2, 2), "yuv420p"
         picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(frame.pixels), format="rgb24")
         picture.pts, picture.time_base = round(frame.time * TICKS), Fraction(1, TICKS)
-        yield from ((frame.time, packet) for packet in stream.encode(picture))
+        time = frame.time
+        yield from ((time, packet) for packet in stream.encode(picture))
     if stream:
-        yield from ((frame.time, packet) for packet in stream.encode(None))
+        yield from ((time, packet) for packet in stream.encode(None))
 
 
 def _encoded_sound(media: Media, output: OutputContainer) -> Packets:

@@ -1,5 +1,6 @@
 """One recording under review: what the model makes of it, its labels so far, and what the page shows of both."""
 
+import logging
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from cuefuse.arrays import Floats
+from cuefuse.errors import CuefuseError
 from cuefuse.explanation.evidence import evidence_at
 from cuefuse.pipeline.model import Model
 from cuefuse.recordings.labels import labels_of
@@ -17,6 +19,8 @@ from cuefuse.review.lanes import lanes_of, percentages, rounded, transcript_line
 from cuefuse.review.thumbnails import thumbnails_of
 from cuefuse.timeline.scores import BOUNDARY
 from cuefuse.timeline.segments import Segments
+
+log = logging.getLogger(__name__)
 
 MOST_PEAKS = 600
 PEAK_SECONDS = 5.0
@@ -28,13 +32,20 @@ class Review:
     def __init__(self, recording: Recording, model: Model) -> None:
         self.recording, self.model = recording, model
         self.source = model.pipeline.extraction().source(recording)
-        self.labels_in(recording.labels)  # a faulty label file is refused before any decoding
+        if recording.labels:
+            self.labels_in(recording.labels)  # a faulty label file is refused before any decoding
         self.analysis = model.analyse(recording)
 
     def labels_in(self, path: Path | None) -> Segments | None:
         """As training would read them: from this file, or else from the media's own chapters."""
         source = self.model.pipeline.extraction().source(replace(self.recording, labels=path))
-        return labels_of(source, registry=self.model.pipeline.registry, may_overlap=False)
+        try:
+            return labels_of(source, registry=self.model.pipeline.registry, may_overlap=False)
+        except CuefuseError as error:
+            if path:
+                raise
+            log.warning("%s Its chapters are left aside.", error)  # unlike a label file, they cannot simply be mended
+            return None
 
     def page_data(self, labels: Segments | None) -> dict[str, Any]:
         """As JSON values, with these labels over the model's proposals."""

@@ -92,7 +92,7 @@ def text_of(rows: Iterable[Row], *, language: str | None = None) -> Text:
     said = [(start, max(start, end), words, who) for start, end, text, who in rows if (words := " ".join(text.split()))]
     said.sort(key=lambda row: row[0])
     starts, ends, texts, speakers = zip(*said, strict=True) if said else ((), (), (), ())
-    return Text(starts, ends, texts, speakers, meta={"language": language} if language else {})  # type: ignore[arg-type]
+    return Text(starts, ends, texts, speakers, meta={"language": language} if language else {})
 
 
 def _seconds(parts: list[str], first: int) -> list[float]:

@@ -89,7 +89,8 @@ def _long_enough(segments: Segments) -> list[tuple[int, Segment]]:
     rows = list(segments) if segments[0].start < MIN_CHAPTER_SECONDS else [Segment(0, segments[0].start), *segments]
     starts = [math.floor(segment.start + 0.5) for segment in rows]
     ends = [*starts[1:], max(segment.end for segment in rows)]
-    chapters, short = [], []
+    chapters: list[tuple[int, Segment]] = []
+    short: list[tuple[int, Segment]] = []
     for start, end, segment in zip(starts, ends, rows, strict=True):
         if end - start >= MIN_CHAPTER_SECONDS:
             chapters.append((start, segment))

@@ -17,7 +17,7 @@ CUE_BREAKING_PAUSE = 1.0
 
 _CHAPTERS = re.compile(r"\s*WEBVTT(?:[^\n]*|(?:[^\n]*\n){1,3}Kind:[ \t]*)\bchapters\b", re.IGNORECASE)
 _LABELLED = re.compile(r"\d+ \((.+)\)")
-_MISTAKABLE = re.compile(r"<(?=[/\w])|\{(?=\\|\w:)|\\(?=[hNn])|-(?=>)|&(?=#?\w+;)")
+_MISTAKABLE = re.compile(r"<(?=[/\w])|\{(?=\\|\w:)|\\(?=[hNn])|(?<=\d)\s*-+(?=>)|&(?=#?\w+;)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 

@@ -1,7 +1,7 @@
 // The segments being corrected. They are gapless, so each is known by its start; boundary i opens segment i.
 
 const SHORTEST = 0.1;
-const SURE = 0.8; // a boundary with less confidence is doubtful
+const SURE = 0.6; // a boundary with less confidence is doubtful
 const NEAR_MISS = 0.2; // and so is a candidate with more, where there is no boundary
 const SAME_PLACE = 5;
 

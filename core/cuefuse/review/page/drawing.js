@@ -5,6 +5,7 @@ const HEIGHTS = { overview: 16, ruler: 22, pictures: data.thumbnails.length ? 50
 const SEGMENTS_TOP = HEIGHTS.ruler + HEIGHTS.pictures;
 const SCORE_TOP = SEGMENTS_TOP + HEIGHTS.segments;
 const PEAK_SECONDS = 1.5;
+const LONG_GAP_SECONDS = 20;
 const TICK_SECONDS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200];
 const pageStyle = getComputedStyle(document.documentElement);
 const ink = Object.fromEntries(
@@ -107,17 +108,17 @@ function drawSegment(pen, view, index, starts, isActive) {
   if (!index) return;
   const colour = draft.isDoubtful(index) ? ink.doubt : draft.isSettled(index) ? ink.good : ink.text;
   const grip = isActive ? 6 : width > 24 ? 3 : 1;
-  box(pen, colour, 0.4, edge - 0.5, SCORE_TOP - 4, 1, HEIGHTS.score + 4);
+  if (isActive || width > 24) box(pen, colour, 0.4, edge - 0.5, SCORE_TOP - 4, 1, HEIGHTS.score + 4);
   box(pen, colour, 1, edge - grip / 2, SEGMENTS_TOP, grip, HEIGHTS.segments - 2);
 }
 
-// A score belongs to its own moment, so between distant candidates the curve keeps to the lower of the two.
+// A score belongs to its own moment, so between distant candidates the curve dips.
 const scoreCurve = { starts: [], values: [] };
 data.score.starts.forEach((start, index) => {
   const [value, next, nextValue] = [data.score.values[index], data.score.starts[index + 1], data.score.values[index + 1]];
   const valley = next - start > 2 * PEAK_SECONDS ? [start + PEAK_SECONDS, next - PEAK_SECONDS] : [];
   scoreCurve.starts.push(start, ...valley);
-  scoreCurve.values.push(value, ...valley.map(() => Math.min(value, nextValue)));
+  scoreCurve.values.push(value, ...valley.map(() => (next - start > LONG_GAP_SECONDS ? 0 : Math.min(value, nextValue))));
 });
 
 function drawScore(pen, view) {
@@ -136,13 +137,12 @@ function drawScore(pen, view) {
 /** Values from 0 to 100, null where unknown. Samples that share a pixel give their highest. */
 function drawCurve(pen, view, { starts, values }, base, height, colour) {
   const runs = [[]];
+  const longestStep = Math.max(LONG_GAP_SECONDS, (4 * (starts.at(-1) - starts[0])) / starts.length);
   const last = Math.min(lastBefore(starts, view.end) + 1, starts.length - 1);
   for (let index = Math.max(lastBefore(starts, view.start), 0); index <= last; index++) {
+    if (values[index] === null || starts[index] - starts[index - 1] > longestStep) runs.push([]);
+    if (values[index] === null) continue;
     const run = runs.at(-1);
-    if (values[index] === null) {
-      if (run.length) runs.push([]);
-      continue;
-    }
     const [x, y] = [Math.round(view.x(starts[index])), base - (values[index] / 100) * height];
     if (run.at(-1)?.[0] === x) run.at(-1)[1] = Math.min(run.at(-1)[1], y);
     else run.push([x, y]);
@@ -189,5 +189,6 @@ function drawLanes(view, starts) {
     if (lane.ends) drawMarks(pen, view, lane, top, colour);
     else drawCurve(pen, view, lane, top + HEIGHTS.lane - 2, HEIGHTS.lane - 4, colour);
   }
-  for (const start of starts.slice(1)) box(pen, ink.text, 0.22, view.x(start) - 0.5, 0, 1, height);
+  const inView = starts.filter((start) => start > view.start && start < view.end);
+  for (const start of inView) box(pen, ink.text, Math.min(0.22, 6 / inView.length), view.x(start) - 0.5, 0, 1, height);
 }

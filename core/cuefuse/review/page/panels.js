@@ -1,6 +1,7 @@
 // The list of segments, the transcript and the evidence, each kept in step with the playhead.
 
 const READING_MILLISECONDS = 4000;
+const LINES_IN_BLOCK = 60; // the browser lays out and paints only the blocks in sight
 
 /** Marks one child as current and keeps it in sight, except while the user is scrolling for themselves. */
 function follower(list) {
@@ -13,7 +14,7 @@ function follower(list) {
     (current = child)?.classList.add("current");
     const isBusy = performance.now() - scrolledAt < READING_MILLISECONDS || list.contains(document.activeElement);
     if (!child || (player.playing && isBusy)) return;
-    const top = child.offsetTop - list.scrollTop;
+    const top = child.getBoundingClientRect().top - list.getBoundingClientRect().top;
     if (top < 0 || top + child.offsetHeight > list.clientHeight * 0.9) list.scrollTop += top - list.clientHeight / 3;
   };
 }
@@ -95,7 +96,9 @@ const transcript = {
 
   attach() {
     if (!this.lines.length) byId("transcript").append(element("p", { className: "quiet line" }, element("i", {}), "No words."));
-    for (const line of this.lines) byId("transcript").append(line);
+    for (let first = 0; first < this.lines.length; first += LINES_IN_BLOCK) {
+      byId("transcript").append(element("div", { className: "block" }, ...this.lines.slice(first, first + LINES_IN_BLOCK)));
+    }
   },
 
   /** Puts each segment's title before its first line, touching only those that changed. */
