@@ -6,8 +6,9 @@ table:
     picture: [Shot_*, Motion_*, Frame_*]
     sound: [Short_Time_*, ZCR_*, Spectral_*, Fundamental_*]
   blank: 0 # where a capture lost its sound, every sound feature is 0
-  windows: [2]
+  windows: [1]
   smoothing: 3
 fusion:
   early:
     classifier: {boosting: {depth: 4, column_share: 0.3, bins: 32}}
+    calibration: none

@@ -17,6 +17,9 @@ from cuefuse.evaluation.sample_size import few_samples_warnings
 from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.evaluation.windows import window_errors
+from cuefuse.fusion.early import Early
+from cuefuse.fusion.late import Late
+from cuefuse.fusion.settings import EarlySettings, LateSettings
 
 judged = st.lists(st.tuples(st.booleans(), st.integers(-4, 4)), max_size=30).map(
     lambda rows: np.array([*rows, (True, 0), (False, 1)]).T
@@ -151,5 +154,7 @@ def test_a_report_pools_counts_and_shows_itself():
 
 
 def test_warns_under_ten_samples_a_class_for_each_dimension():
-    assert not few_samples_warnings({"no": 900, "yes": 50}, 5)
-    assert "'yes' has 49 samples for 5 dimensions" in few_samples_warnings({"no": 900, "yes": 49}, 5)[0]
+    five = Early(EarlySettings(), range(5), ["sound"] * 5)
+    fusion = Late(LateSettings(), {"a": five, "b": Early(EarlySettings(), [5], ["words"])})
+    assert not few_samples_warnings({"no": 900, "yes": 50}, fusion)
+    assert "'yes' has 49 samples for 5 dimensions" in few_samples_warnings({"no": 900, "yes": 49}, fusion)[0]

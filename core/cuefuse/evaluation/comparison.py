@@ -16,7 +16,7 @@ from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.splits import Fold
 from cuefuse.evaluation.tabulated import Tabulated
-from cuefuse.evaluation.variants import baseline_presets, fusion_variants
+from cuefuse.evaluation.variants import baselines_for, fusion_variants
 from cuefuse.files import write_text
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.pipeline.segmenter import as_pipeline
@@ -100,7 +100,7 @@ def compare(
         }
     if baselines and not (first.spec.table or first.spec.detects):
         scored_at = {"tolerance": tolerance or first.spec.tolerance}
-        others |= {name: own.changed(scored_at) for name, own in baseline_presets(first.registry).items()}
+        others |= {name: own.changed(scored_at) for name, own in baselines_for(first, material).items()}
 
     comparison, everything = Comparison(material.unit, len(split)), others | named
     for name in progress.counted(dict.fromkeys([*named, *others]), "pipelines", len(everything)):

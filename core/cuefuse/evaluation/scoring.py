@@ -16,7 +16,7 @@ from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.evaluation.windows import window_errors
 from cuefuse.timeline import intervals
 from cuefuse.timeline.scores import Scores
-from cuefuse.timeline.segments import COMMERCIAL, UNKNOWN, Segments
+from cuefuse.timeline.segments import STORY, UNKNOWN, Segments
 
 FEWEST_GROUPS = 5
 """With fewer groups than this, intervals are drawn from recordings instead."""
@@ -44,7 +44,8 @@ def score_segments(
     if not detection:
         measures["boundaries"] = partial(boundary_counts, tolerance=tolerance, matching=matching)
         measures["stories"] = partial(measures["boundaries"], stories=True)  # type: ignore[call-arg]
-    for label in labels if detection or len(labels) > 1 or COMMERCIAL in labels else ():
+    # Stories that follow one another would count as one span, which says nothing of them.
+    for label in (label for label in labels if detection or label != STORY):
         measures[f"{label} spans"] = partial(span_counts, label=label)
         measures[f"{label} seconds"] = partial(second_counts, label=label)
     units = _units(recordings)

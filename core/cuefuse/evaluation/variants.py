@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
+from cuefuse.evaluation.material import Material
 from cuefuse.pipeline.pipeline import Pipeline
 from cuefuse.pipeline.sections import Branch, Branches, Fusion
 from cuefuse.pipeline.table import MIXED
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.base import Plugin
 from cuefuse.yaml_document import YamlDocument
 
 BASELINE = "Baseline"
@@ -43,10 +44,16 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
     return {name: pipeline.changed({"fusion": variant}) for name, variant in variants.items()}
 
 
-def baseline_presets(registry: Registry) -> dict[str, Pipeline]:
-    descriptions = {
-        name: YamlDocument.read(path).data.get("description", "") for name, path in registry.presets.items()
-    }
-    return {
-        name: Pipeline.load(name, registry=registry) for name, said in descriptions.items() if said.startswith(BASELINE)
-    }
+def baselines_for(pipeline: Pipeline, material: Material) -> dict[str, Pipeline]:
+    """The baseline presets that need no weights beyond the pipeline's own."""
+    baselines = {}
+    for name, path in pipeline.registry.presets.items():
+        if YamlDocument.read(path).data.get("description", "").startswith(BASELINE):
+            baseline = material.chosen(Pipeline.load(name, registry=pipeline.registry))
+            if _with_weights(baseline) <= _with_weights(pipeline):
+                baselines[name] = baseline
+    return baselines
+
+
+def _with_weights(pipeline: Pipeline) -> set[str]:
+    return {plugin.name for plugin in pipeline.plugins() if type(plugin).download is not Plugin.download}

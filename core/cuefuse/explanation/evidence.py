@@ -5,24 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
-from cuefuse.explanation.shares import spread_rows
+from cuefuse.explanation.reasons import Reason, reasons_at
 from cuefuse.pipeline.model import Analysis, Model
-from cuefuse.pipeline.table import Layout
 from cuefuse.timeline.scores import BOUNDARY, Scores
-
-MOST_REASONS = 6
-NEGLIGIBLE = 0.02
-"""Log-odds too small to mention."""
-
-
-@dataclass(frozen=True)
-class Reason:
-    """`log_odds` is what the answer would lose if this cue were as it usually is in the recording."""
-
-    text: str
-    modality: str
-    log_odds: float
 
 
 @dataclass(frozen=True)
@@ -58,7 +43,7 @@ def evidence_at(model: Model, analysis: Analysis, times: Sequence[float], *, rea
             continue
         state, X = model.state["fusion"][label], analysis.table.values[list(chosen.values())]
         shares = model.layout.fusion.shares(state, X)
-        reasons = _reasons(model.layout, state, X, spread_rows(analysis.table.values))
+        reasons = reasons_at(model, analysis, label, np.array(list(chosen.values())))
         for number, (at, row) in enumerate(chosen.items()):
             probability = float((1 + np.tanh(scores.log_odds[row, column] / 2)) / 2)
             modalities = {name: float(share[number]) for name, share in shares.items() if not np.isnan(share[number])}
@@ -72,42 +57,3 @@ def _candidate(scores: Scores, time: float, reach: float, tolerance: float) -> i
         return None
     near = np.flatnonzero(gaps <= max(reach, gaps.min()))
     return int(near[np.nan_to_num(scores.log_odds[near], nan=-np.inf).max(axis=1).argmax()])
-
-
-def _reasons(layout: Layout, state: State, X: Floats, recording: Floats) -> list[list[Reason]]:
-    """Sets each cue in turn to its usual values, and words it by its most unusual column."""
-    known = np.ma.masked_invalid(recording)
-    usual = np.ma.median(known, axis=0).filled(np.nan)
-    oddness = np.nan_to_num(np.abs(X - usual) / (known.std(axis=0).filled(1) + 1e-9), nan=-1)
-    whole = layout.fusion.log_odds(state, X)
-    reasons: list[list[Reason]] = [[] for _ in X]
-    for cue in _cues(layout):
-        rows = np.flatnonzero(oddness[:, cue].max(axis=1) > 0)
-        if not len(rows):
-            continue
-        calmed = X[rows]
-        calmed[:, cue] = np.where(np.isnan(calmed[:, cue]), np.nan, usual[cue])
-        for row, effect in zip(rows, whole[rows] - layout.fusion.log_odds(state, calmed), strict=True):
-            if abs(effect) >= NEGLIGIBLE:
-                column = cue[oddness[row, cue].argmax()]
-                text = _sentence(layout, column, X[row, column], usual[column])
-                reasons[row].append(Reason(text, layout.modalities[column], float(effect)))
-    return [sorted(own, key=lambda reason: -abs(reason.log_odds))[:MOST_REASONS] for own in reasons]
-
-
-def _cues(layout: Layout) -> list[Array]:
-    """The columns of each cue. A predicate is one, and so are a track's measurements, which stand in for each other."""
-    cues: dict[str | int, list[int]] = {}
-    for column, measured in enumerate(layout.measured):
-        cues.setdefault(column if _is_predicate(layout, column) else measured.tracks()[0], []).append(column)
-    return [np.array(columns) for columns in cues.values()]
-
-
-def _is_predicate(layout: Layout, column: int) -> bool:
-    return bool(getattr(layout.measured[column], "is_predicate", True))
-
-
-def _sentence(layout: Layout, column: int, value: float, usual: float) -> str:
-    if _is_predicate(layout, column):
-        return layout.columns[column] if value else f"it is not so that {layout.columns[column]}"
-    return f"{layout.columns[column]} is {value:.3g} (usually {usual:.3g})"

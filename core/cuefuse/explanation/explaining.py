@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cuefuse.errors import CuefuseError
@@ -17,6 +17,7 @@ from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
 from cuefuse.tables.fitted import FittedTable
 from cuefuse.timeline.segments import clock
+from cuefuse.timeline.tracks import Text
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,10 +38,11 @@ class Learned(Tabulated):
 
 @dataclass(frozen=True, repr=False)
 class Why(Tabulated):
-    """The model's `verdict` at one time, and the evidence behind it."""
+    """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate."""
 
     verdict: str
     evidence: Evidence
+    words: str = ""
 
     def heading(self) -> str:
         return self.verdict
@@ -50,7 +52,8 @@ class Why(Tabulated):
 
     def notes(self) -> list[str]:
         added = ", ".join(f"{name} {log_odds:+.2f}" for name, log_odds in self.evidence.modalities.items())
-        return [f"Log-odds that each modality adds: {added}."] if added else []
+        notes = {"Log-odds that each modality adds": added, "The words there": self.words}
+        return [f"{name}: {text}" for name, text in notes.items() if text]
 
 
 def explain(
@@ -78,8 +81,11 @@ def explain(
         raise CuefuseError(
             f"{recording.path}: runs from 0:00 to {clock(analysis.tracks.duration)}, so has no {at:g} s."
         )
+    if at is None:
+        return _learned(fitted, analysis)
     with blaming(f"fusion of {fitted.name}"):
-        return _learned(fitted, analysis) if at is None else _why(fitted, analysis, at)
+        why = _why(fitted, analysis, at)
+    return replace(why, words=_words(fitted, analysis, why.evidence.candidate))
 
 
 def _learned(model: Model, analysis: Analysis | None) -> Learned:
@@ -125,10 +131,17 @@ def _why(model: Model, analysis: Analysis, time: float) -> Why:
     return Why(verdict, evidence)
 
 
+def _words(model: Model, analysis: Analysis, time: float | None) -> str:
+    """The text of the candidate, where candidates come from text."""
+    names = model.pipeline.spec.candidates.tracks() if model.pipeline.spec.candidates else []
+    texts = [track for track in map(analysis.tracks.get, names) if isinstance(track, Text)]
+    return next((text for own in texts for start, text in zip(own.starts, own.texts, strict=True) if start == time), "")
+
+
 def _judgement(evidence: Evidence) -> str:
     if evidence.candidate is None:
         return "No candidate lies near, so nothing was judged there."
     where = f"The candidate at {clock(evidence.candidate)}"
     if evidence.probability is None:
         return f"{where} has no score from fusion, so it was left to the decoder."
-    return f"{where} has probability {evidence.probability:.2f} of being {evidence.label!r}."
+    return f"{where} has probability {evidence.probability:.2f} for {evidence.label!r}."

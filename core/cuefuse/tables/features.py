@@ -31,7 +31,11 @@ def features_in(source: TableSource, files: Sequence[TableFile]) -> list[Feature
     stems = [file.path.stem for file in files] if len(files) > 1 else [""]
     if len(set(stems)) < len(stems):
         raise CuefuseError(f"{files[-1].path}: each file of a table needs a name of its own, which is its modality.")
-    names = [name for file in files for name in file.features]
+    numeric = [[name for name in file.features if not file.holds_words(name)] for file in files]
+    for file, kept in zip(files, numeric, strict=True):
+        if words := sorted(set(file.features) - set(kept)):
+            log.warning("%s: left out %s, as a feature must be a number.", file.path, ", ".join(map(repr, words)))
+    names = [name for kept in numeric for name in kept]
     for modality, patterns in source.modalities.items():
         if not any(matches(name, patterns) for name in names):
             hint = suggestion(patterns[0], names[:40]) if patterns else ""
@@ -42,9 +46,7 @@ def features_in(source: TableSource, files: Sequence[TableFile]) -> list[Feature
     def modality_of(name: str, stem: str) -> str:
         return next((key for key, patterns in source.modalities.items() if matches(name, patterns)), stem or UNNAMED)
 
-    return [
-        Feature(n, modality_of(n, stem), stem) for file, stem in zip(files, stems, strict=True) for n in file.features
-    ]
+    return [Feature(n, modality_of(n, stem), stem) for kept, stem in zip(numeric, stems, strict=True) for n in kept]
 
 
 def feature_values(features: Sequence[Feature], files: Sequence[TableFile], *, blank: float | None) -> Floats:
@@ -89,7 +91,7 @@ def _holders(features: Sequence[Feature], files: Sequence[TableFile]) -> list[Ta
             if unplaced := [file for file in having if stems[file] is None]:
                 raise CuefuseError(
                     f"{unplaced[0].path}: its column {feature.name!r} is in several files. "
-                    f"Give the model the files that it was trained on, named as then: {', '.join(headers) or 'one file'}."
+                    f"Name the files as they were in training: {', '.join(headers) or 'one file'}."
                 )
             having = [file for file in having if stems[file] == feature.file]
         if len(having) > 1:

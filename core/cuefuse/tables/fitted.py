@@ -1,7 +1,7 @@
 """What a pipeline learns from a feature table, and how it judges rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,7 @@ from cuefuse.tables.features import Feature
 from cuefuse.tables.sequence import context_names, count_transitions, smoothed
 from cuefuse.tables.sheets import Paths
 from cuefuse.tables.source import TableSource
-from cuefuse.tables.table import FeatureTable
+from cuefuse.tables.table import FeatureTable, class_key
 
 
 class _Stored(BaseModel, defer_build=True):
@@ -101,8 +101,11 @@ class FittedTable:
         return columns, [modalities[column] for column in columns]
 
     def read(self, paths: Paths, *, encoding: str | None = None) -> FeatureTable:
-        """The columns that were trained on, from other files."""
-        return FeatureTable.read(self.source, paths, features=self.features, encoding=encoding)
+        """The columns that were trained on, from other files, with their labels spelled as in training."""
+        table = FeatureTable.read(self.source, paths, features=self.features, encoding=encoding)
+        spellings = {class_key(name): name for name in self.classes}
+        labels, each = np.unique(table.labels, return_inverse=True)
+        return replace(table, labels=np.array([spellings.get(class_key(label), label) for label in labels])[each])
 
     def probabilities(self, table: FeatureTable) -> Floats:
         """Shape (rows, classes). A row with no evidence at all has NaN, unless smoothing gives it its neighbours'."""

@@ -11,7 +11,7 @@ from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import curves
 from cuefuse.evaluation.report import Report
 from cuefuse.tables.fitted import class_numbers
-from cuefuse.tables.table import FeatureTable, class_name
+from cuefuse.tables.table import FeatureTable, class_key
 
 AFFIRMATIVE = ("1", "yes", "true")
 LOTS = 100
@@ -58,8 +58,9 @@ def score_rows(table: FeatureTable, judged: Sequence[Judged], *, positive: str |
 
 
 def _main_classes(classes: Sequence[str], positive: str | None) -> list[int]:
+    keys = list(map(class_key, classes))
     if positive is None:
-        return [number for number, name in enumerate(classes) if name in AFFIRMATIVE and len(classes) == 2][:1]
-    if class_name(positive) not in classes:
+        return [number for number, key in enumerate(keys) if key in AFFIRMATIVE and len(keys) == 2][:1]
+    if class_key(positive) not in keys:
         raise CuefuseError(f"table.positive: there is no class {positive!r}. {suggestion(positive, classes)}")
-    return [classes.index(class_name(positive))]
+    return [keys.index(class_key(positive))]

@@ -1,6 +1,8 @@
 """The CSV files of one table, with their rows lined up."""
 
 import os
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +22,7 @@ Paths: TypeAlias = Sequence[str | os.PathLike[str]]
 MAX_BYTES = 256 * 2**20
 SUFFIXES = (".csv", ".tsv")
 ROLES = ("label", "id", "group", "time")
+NUMBER = re.compile(r"[-+−(]?[.,]?\d")
 FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "": np.nan}
 
 
@@ -44,13 +47,20 @@ class TableFile:
                 return np.array([FLAGS[cell] for cell in cells])
             raise CuefuseError(f"{error} If it is not a feature, list it under table.ignore.") from error
 
+    def holds_words(self, name: str) -> bool:
+        """Whether the column has some text, and no number at all."""
+        column = self.columns[folded(name)]
+        if any(NUMBER.match(row[column]) for row in self.sheet.rows):
+            return False
+        return not FLAGS.keys() >= {row[column].casefold() for row in self.sheet.rows}
+
     def place(self, row: int) -> str:
         return f"{self.path}, line {self.sheet.lines[row]}"
 
 
 def folded(name: str) -> str:
     """A name as it is compared: in one case, with spaces, hyphens and underscores alike."""
-    return "_".join(name.casefold().replace("_", " ").split()).replace("-", "_")
+    return "_".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split()).replace("-", "_")
 
 
 def matches(name: str, patterns: Sequence[str]) -> bool:

@@ -1,7 +1,8 @@
 """A feature table, ready to learn from or to judge."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -12,11 +13,12 @@ from cuefuse.arrays import Array, Floats
 from cuefuse.errors import CuefuseError
 from cuefuse.tables.features import Feature, feature_values, features_in
 from cuefuse.tables.sequence import with_context
-from cuefuse.tables.sheets import Paths, TableFile, read_files, role_file
+from cuefuse.tables.sheets import Paths, TableFile, folded, read_files, role_file
 from cuefuse.tables.source import TableSource
 
 MAX_CELLS = 250_000_000
 UNLABELLED = {"", "unknown", "?", "na", "n/a", "#n/a", "nan", "null"}
+WHOLE = re.compile(r"-?\d{1,18}")
 STRETCHES = 20
 """Rows in order of time are alike, so without groups they are cut into so many stretches that stand for groups."""
 
@@ -98,14 +100,25 @@ class FeatureTable:
     def classes(self) -> list[str]:
         """The labels, sorted, with numbers by their value."""
         names = np.unique(self.labels[self.labelled()]).tolist()
-        return sorted(names, key=lambda name: (int(name), "") if re.fullmatch(r"-?\d{1,18}", name) else (0, name))
+        return sorted(names, key=lambda name: (int(name), "") if WHOLE.fullmatch(name) else (0, name.casefold()))
 
 
-def class_name(cell: str) -> str:
-    """One spelling for "Yes" and "yes", and for "1", "+1" and "1.0". Empty where the cell holds no label."""
-    name = " ".join(cell.casefold().split()).replace("−", "-")
+def class_key(cell: str) -> str:
+    """The same for "Yes" and "yes", and for "1", "+1" and "1.0". Empty where the cell holds no label."""
+    name = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).replace("−", "-")
     whole = re.fullmatch(r"([-+]?\d{1,18})(?:[.,]0*)?", name)
     return str(int(whole[1])) if whole else "" if name in UNLABELLED else name
+
+
+def _one_spelling(key: Callable[[str], str]) -> Callable[[str], str]:
+    """Gives each cell the spelling of the first one with its key. A whole number is written plainly."""
+    first = {"": ""}
+
+    @cache
+    def spelled(cell: str) -> str:
+        return first.setdefault(key(cell), key(cell) if WHOLE.fullmatch(key(cell)) else cell)
+
+    return spelled
 
 
 def _texts(source: TableSource, files: Sequence[TableFile], role: str, count: int) -> Array | None:
@@ -114,7 +127,7 @@ def _texts(source: TableSource, files: Sequence[TableFile], role: str, count: in
         role_file(source, files, role)
     holders = [file for file in files if role in file.roles]
     texts = np.full(count, "", dtype=object)
-    spelling = cache({"label": class_name, "group": str.casefold}.get(role, str))
+    spelling = _one_spelling({"label": class_key, "group": folded}.get(role, str))
     for file in holders:
         own = np.array(list(map(spelling, file.sheet.texts(file.roles[role]))), dtype=object)
         earlier = texts[file.rows]

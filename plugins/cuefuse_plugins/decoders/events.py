@@ -7,9 +7,22 @@ from itertools import product
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Controls, Decoder, Example, Floats, Scores, Segment, Segments, State, Tracks, intervals
-from cuefuse.evaluation.counts import Counts
-from cuefuse.evaluation.spans import second_counts, span_counts
+from cuefuse import (
+    Array,
+    Controls,
+    Counts,
+    Decoder,
+    Example,
+    Floats,
+    Scores,
+    Segment,
+    Segments,
+    State,
+    Tracks,
+    intervals,
+    second_counts,
+    span_counts,
+)
 
 # The plainest first, since the first of several equally good settings is kept.
 THRESHOLDS = (0.0, -1.0, 1.0, -2.0, 2.0)
@@ -20,7 +33,8 @@ class Events(Decoder):
     """Detects the spans of each label, which may overlap or leave gaps.
 
     An event gains its candidates' log-odds above a threshold, and pays a cost to open. The best set of events is
-    found exactly, so a weak moment does not break an event and a stray one does not make one.
+    found exactly, so a weak moment does not break an event and a stray one does not make one. Where training
+    had whole clips with one label each, a clip gets its likeliest label.
     """
 
     name = "events"
@@ -39,29 +53,37 @@ class Events(Decoder):
         """For each label, the threshold and cost with the best F1 of spans and of seconds together."""
         scored = [(example.labels, example.scores) for example in examples if example.scores]
         tried = self._settings()
-        state: State = {}
+        clips = [len(truth) == len(scores.starts) == 1 for truth, scores in scored]
+        state: State = {"one_label": bool(clips) and all(clips), "labels": {}}
         for label in sorted({label for _, scores in scored for label in scores.labels}):
             counts = np.zeros((len(tried), 2, len(Counts._fields)))
             for truth, scores in scored:
                 for setting, found in enumerate(self._events(scores, label, tried)):
                     counts[setting] += span_counts(truth, found, label), second_counts(truth, found, label)
             best = np.argmax([Counts(*spans).f1 + Counts(*seconds).f1 for spans, seconds in counts])
-            state[label] = tried[best].tolist()
+            state["labels"][label] = tried[best].tolist()
         return state
 
     def decode(self, state: State, scores: Scores, tracks: Tracks, controls: Controls) -> Segments:
+        if state.get("one_label") and len(scores.starts) == 1 and not np.isnan(scores.log_odds).all():
+            best = np.nanargmax(scores.log_odds[0])
+            confidence = float(_probability(scores.log_odds[0, best]))
+            return Segments([Segment(0.0, tracks.duration, scores.labels[best], confidence=confidence)])
         events: list[Segment] = []
         for label in scores.labels:
-            threshold, cost = state.get(label, self._settings()[0])
+            threshold, cost = state.get("labels", {}).get(label, self._settings()[0])
             [found] = self._events(scores, label, np.array([[threshold - controls.detail, cost]]))
             events += [replace(event, end=min(event.end, tracks.duration)) for event in found]
         events = [event for event in events if event.duration > 0 and event.duration >= (controls.shortest or 0)]
-        return Segments(sorted(events, key=lambda event: -(event.confidence or 0))[: controls.count])
+        surest = sorted(events, key=lambda event: -(event.confidence or 0))[: controls.count]
+        return Segments(sorted(surest, key=lambda event: event.label))
 
     def describe(self, state: State) -> list[str]:
+        if state.get("one_label"):
+            return ["each clip gets its one likeliest label"]
         return [
             f"{label}: an event must gather {cost:g} log-odds above a threshold of {threshold:g}"
-            for label, (threshold, cost) in state.items()
+            for label, (threshold, cost) in state.get("labels", {}).items()
         ]
 
     def _settings(self) -> Floats:
@@ -78,7 +100,7 @@ class Events(Decoder):
         # A recording that is one candidate, such as a clip, has no stray moments to guard against.
         costs = settings[:, 1] * (len(log_odds) > 1)
         inside = _best_paths(np.nan_to_num(log_odds[:, None] - settings[:, 0]), costs, opens)
-        probability = (1 + np.tanh(log_odds / 2)) / 2
+        probability = _probability(log_odds)
 
         def event(rows: Array) -> Segment:
             start, end = float(scores.starts[rows[0]]), float(scores.ends[rows].max())
@@ -92,6 +114,10 @@ class Events(Decoder):
             )
             for path in inside.T
         ]
+
+
+def _probability(log_odds: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def _best_paths(gains: Floats, costs: Floats, opens: Array) -> Array:

@@ -1,0 +1,46 @@
+"""Commercials in the UCI TV table: train on the first 70% of each channel's shots, and test on the rest.
+
+python -m benchmarks.tables DATA
+"""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas
+
+import cuefuse
+from cuefuse.evaluation.tabulated import cell_text
+
+SHIPPED = Path(__file__).parent.parent / "examples" / "tv_commercials.yaml"
+CHANNELS = ("BBC", "NDTV")
+
+
+def distinct_shots(data: Path, channel: str) -> pandas.DataFrame:
+    """The edge columns are noise, and hide that rows repeat."""
+    table = pandas.read_csv(data / "tables" / "uci-tv-commercials" / f"{channel}.csv")
+    return table.loc[:, ~table.columns.str.startswith("Edge_")].drop_duplicates()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    shipped = cuefuse.Pipeline.load(SHIPPED)
+    pipelines = {
+        "each shot alone, early-fusion SVM": cuefuse.Pipeline(table={"positive": 1}, fusion={"early": {}}),
+        "the same as below, each shot alone": shipped.changed({"table.windows": [], "table.smoothing": 0}),
+        "examples/tv_commercials.yaml": shipped,
+    }
+    print(f"| F1 (95% interval) | {' | '.join(CHANNELS)} |\n|---|---|---|")
+    with TemporaryDirectory() as scratch:
+        for channel in CHANNELS:
+            shots = distinct_shots(data, channel)
+            shots.assign(time=range(len(shots))).to_csv(Path(scratch, f"{channel}.csv"), index=False)
+        for name, pipeline in pipelines.items():
+            reports = [cuefuse.evaluate(Path(scratch, f"{c}.csv"), pipeline=pipeline, holdout=0.3) for c in CHANNELS]
+            print(f"| {name} | {' | '.join(f'{r.f1:.3f} ({cell_text(r.interval)})' for r in reports)} |")
+
+
+if __name__ == "__main__":
+    main()

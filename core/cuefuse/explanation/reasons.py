@@ -1,0 +1,105 @@
+"""Finds the reasons for a score by setting each cue in turn to its usual values, and scoring again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cuefuse.arrays import Array, Floats
+from cuefuse.explanation.shares import spread_rows
+from cuefuse.pipeline.learning import derive
+from cuefuse.pipeline.model import Analysis, Model
+from cuefuse.pipeline.standard_columns import WIDE
+from cuefuse.pipeline.table import Layout
+from cuefuse.timeline.intervals import nearest
+from cuefuse.timeline.tracks import Series
+from cuefuse.timeline.trackset import Tracks
+
+MOST_REASONS = 6
+NEGLIGIBLE = 0.02
+"""Log-odds too small to mention."""
+
+
+@dataclass(frozen=True)
+class Reason:
+    """`log_odds` is what the answer would lose if this cue were as it usually is in the recording."""
+
+    text: str
+    modality: str
+    log_odds: float
+
+
+@dataclass(frozen=True)
+class _Calmed:
+    """Some rows of the table with one cue made usual, and for each row what was unusual about it."""
+
+    modality: str
+    X: Floats
+    texts: list[str]
+
+
+def reasons_at(model: Model, analysis: Analysis, label: str, rows: Array) -> list[list[Reason]]:
+    """For each of these rows of the table, the strongest reason first."""
+    layout, state = model.layout, model.state["fusion"][label]
+    assert layout is not None
+    whole = layout.fusion.log_odds(state, analysis.table.values[rows])
+    reasons: list[list[Reason]] = [[] for _ in rows]
+    for cues in (_fused_cues(layout, analysis.table.values, rows), _learners_cues(model, layout, analysis, rows)):
+        for cue in cues:
+            for own, text, effect in zip(reasons, cue.texts, whole - layout.fusion.log_odds(state, cue.X), strict=True):
+                if abs(effect) >= NEGLIGIBLE:
+                    own.append(Reason(text, cue.modality, float(effect)))
+    return [sorted(own, key=lambda reason: -abs(reason.log_odds))[:MOST_REASONS] for own in reasons]
+
+
+def _fused_cues(layout: Layout, table: Floats, rows: Array) -> Iterator[_Calmed]:
+    """A predicate is a cue, and so are all of a track's measurements together, since they stand in for each other."""
+    predicates = [getattr(measured, "is_predicate", True) for measured in layout.measured]
+    cues: dict[str | int, list[int]] = {}
+    for column, measured in enumerate(layout.measured):
+        cues.setdefault(column if predicates[column] else measured.tracks()[0], []).append(column)
+    for columns in cues.values():
+        X, names = table[rows], [layout.columns[column] for column in columns]
+        values = X[:, columns]
+        if np.isnan(values).all():
+            continue
+        usual, texts = _oddest(table[:, columns], values, names)
+        if predicates[columns[0]]:
+            texts = [names[0] if value == 1 else f"it is not so that {names[0]}" for value in values[:, 0]]
+        X[:, columns] = np.where(np.isnan(values), np.nan, usual)
+        yield _Calmed(layout.modalities[columns[0]], X, texts)
+
+
+def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Calmed]:
+    """The series that reach fusion only through learners."""
+    read = dict.fromkeys(need.track for learner in model.pipeline.spec.learners.values() for need in learner.wants())
+    for name in (name for name in read if name not in model.pipeline.fused_tracks()):
+        series = analysis.tracks.get(name)
+        if not isinstance(series, Series) or not len(series):
+            continue
+        values = series.values[nearest(series.starts, analysis.table.starts[rows])]
+        usual, texts = _oddest(series.values, values, [f"{name} ({column})" for column in series.columns])
+        calm = replace(series, values=np.where(np.isnan(series.values), np.nan, usual))
+        table = layout.table(_derived_again(model, analysis.tracks.plus({name: calm}), changed={name}))
+        if np.array_equal(table.starts, analysis.table.starts):
+            wide = [f"what {name} holds here and nearby"] * len(rows)
+            yield _Calmed(series.modality, table.values[rows], wide if len(series.columns) > WIDE else texts)
+
+
+def _derived_again(model: Model, tracks: Tracks, *, changed: set[str]) -> Tracks:
+    for alias, learner in model.pipeline.spec.learners.items():
+        if any(need.track in changed for need in learner.wants()):
+            derived = derive(learner, model.state.get("learners", {}).get(alias), tracks)
+            tracks, changed = tracks.plus(derived), changed | derived.keys()
+    return tracks
+
+
+def _oddest(recording: Floats, values: Floats, names: list[str]) -> tuple[Floats, list[str]]:
+    """Each column's median in the recording, and for each row of `values` its most unusual column, in words."""
+    known = np.ma.masked_invalid(spread_rows(recording))
+    usual = np.ma.median(known, axis=0).filled(np.nan)
+    oddest = np.nan_to_num(np.abs(values - usual) / (known.std(axis=0).filled(1) + 1e-6), nan=-1).argmax(axis=1)
+    return usual, [
+        f"{names[column]} is {round(row[column], 3):.4g} (usually {round(usual[column], 3):.4g})"
+        for row, column in zip(values, oddest, strict=True)
+    ]
