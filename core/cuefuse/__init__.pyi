@@ -45,6 +45,7 @@ from .fusion import odds as odds
 from .fusion.estimators import EarlyFusion as EarlyFusion
 from .fusion.estimators import LateFusion as LateFusion
 from .fusion.foreign import as_classifier as as_classifier
+from .media.eia608 import caption_lines as caption_lines
 from .media.wants import Captions as Captions
 from .media.wants import Frame as Frame
 from .media.wants import Frames as Frames

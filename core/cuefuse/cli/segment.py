@@ -12,6 +12,7 @@ from cuefuse.cli import options
 from cuefuse.cli.results import Destination
 from cuefuse.pipeline.segmenter import Segmenter
 from cuefuse.plugin.learner import Controls
+from cuefuse.plugin.problems import validated
 from cuefuse.recordings.dataset import Dataset
 from cuefuse.timeline.segments import Segments
 
@@ -38,7 +39,7 @@ def segment(
 ) -> None:
     """Split recordings into titled stories and commercials. With neither -p nor -m, a preset is picked for each."""
     plugins = options.registry_of(plugin, registry)
-    controls = Controls(count=count, shortest=shortest, detail=detail)
+    controls = validated(Controls, {"count": count, "shortest": shortest, "detail": detail}, prefix="--")
     recordings = Dataset(*inputs, encoding=encoding, sound_track=sound_track, registry=plugins, index=False)
     destination = Destination(inputs, recordings, format, output, plugins)
     overrides = options.overrides_of(settings)

@@ -10,13 +10,14 @@ from cuefuse.errors import CuefuseError
 from cuefuse.extraction.providers import Providers
 from cuefuse.media.wants import Stream
 from cuefuse.pipeline.layers import Layer, merge, merged, strings_in
-from cuefuse.pipeline.problems import PipelineError, Problem, problems_in
+from cuefuse.pipeline.problems import PipelineError
 from cuefuse.pipeline.references import Offer
 from cuefuse.pipeline.spec import BY_NAME, Spec
 from cuefuse.plugin.choice import Use
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import blaming
 from cuefuse.plugin.learner import Decoder, Learner, Titler, Trainable
+from cuefuse.plugin.problems import Problem, problems_in
 from cuefuse.plugin.wants import Needs
 from cuefuse.registry.registry import Registry
 from cuefuse.yaml_document import Location

@@ -1,27 +1,11 @@
-"""What is wrong with some settings, said with the path, the line and the value received."""
+"""A pipeline's problems, each placed in the file and on the line that it comes from."""
 
-from collections.abc import Iterator
-from reprlib import repr as short_repr
-from typing import Any, NamedTuple, get_args
-
-from pydantic import BaseModel, ValidationError
-
-from cuefuse.errors import CuefuseError, suggestion
+from cuefuse.errors import CuefuseError
 from cuefuse.pipeline.layers import Layer
 from cuefuse.pipeline.spec import BY_NAME
-from cuefuse.registry.registry import Registry
-from cuefuse.yaml_document import Location
+from cuefuse.plugin.problems import Problem
 
 MAX_LISTED = 50
-
-
-class Problem(NamedTuple):
-    location: Location
-    cause: str
-
-    def __str__(self) -> str:
-        path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.location).lstrip(".")
-        return f"{path}: {self.cause}" if path else self.cause
 
 
 class PipelineError(CuefuseError):
@@ -30,7 +14,9 @@ class PipelineError(CuefuseError):
     @classmethod
     def listing(cls, problems: list[Problem], layers: list[Layer]) -> "PipelineError":
         placed = []
-        for problem in dict.fromkeys(problems):
+        for location, cause in dict.fromkeys(problems):
+            twice_named = location[:1] and location[0] in BY_NAME  # once as the key, and once as the plugin
+            problem = Problem((*location[:2], *location[3:]) if twice_named else location, cause)
             # The layer that wrote most of the path is the one to mend; of equals, the last.
             document = max((layer.document for layer in reversed(layers)), key=lambda d: d.locate(problem.location)[0])
             line = document.locate(problem.location)[1]
@@ -39,40 +25,3 @@ class PipelineError(CuefuseError):
         if len(lines) == 1:
             return cls(lines[0])
         return cls("\n  ".join([f"the pipeline has {len(lines)} problems:", *lines[:MAX_LISTED]]))
-
-
-def problems_in(error: ValidationError, model: type[BaseModel], registry: Registry) -> Iterator[Problem]:
-    for detail in error.errors():
-        location = tuple(step for step in detail["loc"] if not str(step).startswith("<"))
-        if detail["type"] == "extra_forbidden":
-            cause = f"unknown setting. {suggestion(str(location[-1]), _settings_at(location[:-1], model, registry))}"
-        elif detail["type"] == "value_error":
-            cause = detail["msg"].removeprefix("Value error, ")
-        elif detail["type"] == "missing":
-            cause = "must be given"
-        elif detail["type"] in ("model_type", "dict_type"):
-            cause = f"should be a mapping of settings, not {short_repr(detail['input'])}"
-        else:
-            expectation = detail["msg"].removeprefix("Input ").replace("valid tuple", "list")
-            cause = f"{expectation}, not {short_repr(detail['input'])}"
-        if location[:1] and location[0] in BY_NAME:
-            location = location[:2] + location[3:]  # the plugin's name stands there twice
-        yield Problem(location, cause if cause.endswith((".", "?")) else f"{cause}.")
-
-
-def _settings_at(location: Location, model: type[BaseModel], registry: Registry) -> set[str]:
-    """The settings of whatever stands at this place. Steps that name neither a setting nor a plugin are passed over."""
-    models = [model]
-    for step in location:
-        fields = [each.model_fields[str(step)].annotation for each in models if step in each.model_fields]
-        kinds = {getattr(each, "kind", None) for each in models if not hasattr(each, "name")} - {None}
-        plugins = [entry.load() for kind in kinds for entry in registry.named(str(step), kind=kind)]
-        models = [*plugins] or [found for field in fields for found in _models_in(field)] or models
-    return {name for each in models for name in each.model_fields}
-
-
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        yield annotation
-    for argument in get_args(annotation):
-        yield from _models_in(argument)
