@@ -22,6 +22,7 @@ from cuefuse import (
     State,
     Tracks,
     clock,
+    intervals,
 )
 from cuefuse_plugins.audio.fingerprint import SILENT, STEP, codes_of, likeness
 
@@ -67,6 +68,8 @@ class Jingle(Learner):
             for span in filter(self._is_wanted, example.labels.closed_at(example.tracks.duration)):
                 sound = codes[round(span.start / STEP) : round(span.end / STEP)]
                 if span.duration > LONGEST or np.sum(sound != SILENT) * STEP < SHORTEST:
+                    if intervals.covered(example.labels.intervals(UNKNOWN), span.start - STEP, span.end + STEP):
+                        continue  # the rest of it is hidden, as a training fold hides it
                     raise CuefuseError(
                         f"{example.id}: {span.label!r} at {clock(span.start)} cannot be learned as a jingle, which "
                         f"holds from {SHORTEST:g} to {LONGEST:g} s of sound. Give its start and its end."

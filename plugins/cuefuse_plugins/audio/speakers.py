@@ -28,6 +28,7 @@ class Speakers(Listener):
     """Speaker turns, which may overlap, and the moments at which another speaker comes in."""
 
     name = "speakers"
+    version = 2
     model: WeightsName = Field(
         "onnx-community/pyannote-segmentation-3.0", description=f"A repository or folder that holds {MODEL_FILE}."
     )
@@ -71,7 +72,9 @@ class Speakers(Listener):
         for index, window in enumerate(window for batch in batches for window in batch):
             (scores,) = session.run(None, {"input_values": window[None, None] / (window.std() + 1e-6)})
             chances = (np.exp(scores[0]) @ SPEAKING).T
-            chances = chances[np.sum(chances > self.threshold, axis=1) * HOP > SHORTEST / 2 * RATE]
+            # The low threshold finds faint interjections, but only in a window where someone surely speaks.
+            lasts = np.sum(chances > self.threshold, axis=1) * HOP > SHORTEST / 2 * RATE
+            chances = chances[lasts & (chances.sum(axis=0).max() > 0.5)]
             speaking = chances > self.threshold
             continues = [{voice: _agreement(own, tail) for voice, tail in tails.items()} for own in chances]
             numbers = voices.identify(_voiceprints(window, speaking), continues)
