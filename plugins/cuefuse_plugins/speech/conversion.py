@@ -15,6 +15,8 @@ from cuefuse import Array, CuefuseError, converted_weights_folder
 log = logging.getLogger(__name__)
 
 Tensors = Mapping[str, Array]
+LAYOUT = 1
+"""Raise it when the same weights come to be converted differently."""
 
 
 def fill(layer: Any, tensors: Tensors, *names: str) -> None:
@@ -30,14 +32,14 @@ def fill(layer: Any, tensors: Tensors, *names: str) -> None:
 
 
 def converted(source: Path, describe: Callable[[Path, Tensors], Any]) -> Path:
-    """The folder of the int8 CTranslate2 model that `describe` builds, as a spec, from a folder and its tensors."""
+    """A folder with the int8 model and its tokenizer. `describe` makes the spec from a folder and its tensors."""
     try:
         weights = (source / "model.safetensors").resolve(strict=True)
-        key = f"{weights}:{weights.stat().st_size}:{weights.stat().st_mtime_ns}"
+        key = f"{LAYOUT}:{weights}:{weights.stat().st_size}:{weights.stat().st_mtime_ns}"
         target = converted_weights_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
         if not target.is_dir():
             log.warning("Converting the downloaded weights for CTranslate2. This happens once.")
-            _save(_spec(source, describe), target)
+            _save(_spec(source, describe), source / "tokenizer.json", target)
     except OSError as error:
         raise CuefuseError(f"{error.filename or source}: the weights cannot be converted: {error.strerror}.") from error
     return target
@@ -56,11 +58,12 @@ def _spec(source: Path, describe: Callable[[Path, Tensors], Any]) -> Any:
     return spec
 
 
-def _save(spec: Any, target: Path) -> None:
+def _save(spec: Any, tokenizer: Path, target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(dir=target.parent, prefix=".converting-"))
     try:
         spec.save(str(scratch))
+        shutil.copyfile(tokenizer, scratch / tokenizer.name)
         scratch.chmod(target.parent.stat().st_mode)  # a temporary folder is private, and the cache may be shared
         scratch.rename(target)
     except OSError:

@@ -5,6 +5,7 @@ import logging
 import platform
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ import numpy as np
 from cuefuse import Array, CuefuseError, Floats
 from cuefuse_plugins.audio.framing import RATE, sliding
 from cuefuse_plugins.speech.packing import WINDOW
-from cuefuse_plugins.speech.whisper_weights import WhisperWeights
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ def before_loop(tokens: list[int]) -> list[int]:
 class Recogniser:
     """A loaded model. Its answers do not depend on the number of threads."""
 
-    def __init__(self, weights: WhisperWeights, *, device: str, threads: int) -> None:
+    def __init__(self, weights: Path, *, device: str, threads: int) -> None:
         import ctranslate2
         import tokenizers
         from faster_whisper.feature_extractor import FeatureExtractor
@@ -80,10 +80,10 @@ class Recogniser:
         self._view = ctranslate2.StorageView.from_array
         self._lanes = min(threads, LANES)
         try:
-            self._vocabulary = tokenizers.Tokenizer.from_file(str(weights.tokenizer))
-            self._model = self._load(str(weights.model), device, threads)
+            self._vocabulary = tokenizers.Tokenizer.from_file(str(weights / "tokenizer.json"))
+            self._model = self._load(str(weights), device, threads)
         except Exception as error:  # tokenizers raises nothing more particular
-            raise CuefuseError(f"{weights.model}: Whisper cannot run on the device {device!r}: {error}") from error
+            raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}") from error
         self._spectrogram = FeatureExtractor(feature_size=self._model.n_mels)
 
     def _load(self, folder: str, device: str, threads: int) -> Any:
@@ -125,12 +125,8 @@ class Recogniser:
     def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int | None) -> list[Heard]:
         from faster_whisper.tokenizer import Tokenizer
 
-        try:
-            tokenizers = [
-                Tokenizer(self._vocabulary, self._model.is_multilingual, "transcribe", str(code)) for code in languages
-            ]
-        except ValueError as error:
-            raise CuefuseError(f"whisper: {error}") from error
+        multilingual = self._model.is_multilingual
+        tokenizers = [Tokenizer(self._vocabulary, multilingual, "transcribe", str(code)) for code in languages]
         results = self._model.generate(
             self._view(encoded),
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps] for tokenizer in tokenizers],

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from cuefuse import (
     Array,
@@ -103,12 +103,20 @@ class Whisper(WhisperListener):
 
     name = "whisper"
     precious = True
-    language: str | None = Field(
-        None, pattern=r"^[a-z]{2,3}$", description="A code such as de. By default it is found from all the speech."
-    )
+    language: str | None = Field(None, description="A code such as de. By default it is found from all the speech.")
     beam: int | None = Field(None, ge=1, le=10, description="The search's width: by default 1 in English, else 5.")
     rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
     over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")
+
+    @field_validator("language")
+    @classmethod
+    def _is_known(cls, code: str | None) -> str | None:
+        if code is not None:
+            from faster_whisper.tokenizer import _LANGUAGE_CODES
+
+            if code not in _LANGUAGE_CODES:
+                raise ValueError(f"Whisper knows no language {code!r}. Its codes: {', '.join(_LANGUAGE_CODES)}")
+        return code
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("words", Text, "words")]

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +13,13 @@ FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safet
 CONVERTED_FILES = ("config.json", "tokenizer.json", "model.bin")
 
 
-@dataclass(frozen=True)
-class WhisperWeights:
-    model: Path
-    tokenizer: Path
-
-
-def whisper_weights(name: str) -> WhisperWeights:
-    """Download and convert if need be. `name` is a size, a Hugging Face repository or an absolute folder."""
+def whisper_weights(name: str) -> Path:
+    """The CTranslate2 folder for a size, a Hugging Face repository or an absolute folder, fetched if need be."""
     source = fetch_weights(f"openai/whisper-{name}" if SIZE.fullmatch(name) else name, files=FILES)
     is_converted = (source / "model.bin").is_file()
     if missing := [file for file in (CONVERTED_FILES if is_converted else FILES) if not (source / file).is_file()]:
         raise CuefuseError(f"{source}: not a Whisper model, since it lacks {', '.join(missing)}.")
-    return WhisperWeights(source if is_converted else converted(source, _describe), source / "tokenizer.json")
+    return source if is_converted else converted(source, _describe)
 
 
 def _describe(source: Path, tensors: Tensors) -> Any:
