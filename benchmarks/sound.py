@@ -64,7 +64,8 @@ def speech(media: Path) -> Iterator[Row]:
 
 
 def music(media: Path) -> Iterator[Row]:
-    alone, at_all = [], []
+    alone: list[bool] = []
+    at_all: list[bool] = []
     for path, [(start, end, kind)] in labelled(media / "speech-music-gtzan", "class", "test_*"):
         found = cuefuse.extract(path, "music")
         assert isinstance(found, Spans)
@@ -78,7 +79,7 @@ def pitch(media: Path) -> Iterator[Row]:
     def ours(path: Path, times: Floats) -> Floats:
         track = cuefuse.extract(path, "pitch")
         assert isinstance(track, Series)
-        return track.values[intervals.nearest(track.starts, times), 0]
+        return np.asarray(track.values[intervals.nearest(track.starts, times), 0])
 
     def praat(path: Path, times: Floats) -> Floats:
         sound = __import__("parselmouth").Sound(decoded(path).astype(float), RATE)

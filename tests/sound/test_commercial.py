@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ import cuefuse
 from cuefuse import Example, Segment, Segments, Series, Spans, Tracks
 from cuefuse.demo import BULLETIN
 from cuefuse_plugins.together.commercial import Commercial
+from cuefuse_plugins.together.novelty import PictureNovelty
 from tests.sound.sounds import edges
 
 LABELS = Segments([Segment(0, 100), Segment(100, 160, "commercial"), Segment(160, 300)])
@@ -71,3 +74,11 @@ def test_hsu2003_segments_the_bulletin_without_words():
     starts = np.array([segment.start for segment in analysis.segments])
     assert all(np.abs(starts - join).min() < 1.5 for join in (29.4, 55.44, 86.64, 109.64))
     assert analysis.segments.intervals("commercial") == pytest.approx(np.array([[55.44, 86.64]]), abs=1.5)
+
+
+def test_novelty_peaks_where_the_look_changes_whatever_the_shots_last():
+    looks = Series([0, 5, 50, 52, 80], [[1, 0], [1, 0], [0, 1], [0, 1], [np.nan, np.nan]])
+    inputs = SimpleNamespace(tracks=Tracks({"colours": looks, "texture": looks}, duration=100))
+    novelty = PictureNovelty().extract(inputs)["picture_novelty"]
+    assert novelty.starts[novelty.values.argmax()] == 50
+    assert novelty.between(10, 40).values == pytest.approx(0, abs=1e-6)

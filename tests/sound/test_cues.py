@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -69,7 +71,7 @@ def jumps_between(*phrases):
         "speech": Spans(starts, starts + 3),
         "pauses": Spans(starts[1:] - 1, starts[1:]),
     }
-    return PitchJumps().extract(type("Inputs", (), {"tracks": Tracks(tracks, duration=4 * len(phrases))}))
+    return PitchJumps().extract(SimpleNamespace(tracks=Tracks(tracks, duration=4 * len(phrases))))
 
 
 def test_a_reset_is_significant_and_a_higher_voice_is_not():

@@ -60,6 +60,13 @@ def spans_of(edges: Floats, label: str, *, duration: float, shortest: float = 0.
     return Spans(starts, ends, labels=[label] * len(starts)).take(ends - starts > shortest)
 
 
+def spans_from(rows: Iterable[tuple[float, float, float, str]], *, duration: float) -> Spans:
+    """Rows of (start, end, value, label), in any order, as spans that lie inside the recording."""
+    inside = sorted(row for row in rows if row[0] < duration)
+    times = np.clip(np.reshape([row[:2] for row in inside], (-1, 2)), 0, duration)
+    return Spans(times[:, 0], times[:, 1], [row[2] for row in inside], [row[3] for row in inside])
+
+
 def cover(track: Track) -> Floats:
     """The stretches, shape (n, 2), that the rows of a track cover."""
     return intervals.union(track.starts, track.stops)

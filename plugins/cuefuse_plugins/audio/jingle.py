@@ -25,6 +25,7 @@ from cuefuse import (
     intervals,
 )
 from cuefuse_plugins.audio.fingerprint import SILENT, STEP, codes_of, likeness
+from cuefuse_plugins.audio.framing import spans_from
 
 SHORTEST, LONGEST = 0.5, 60.0
 """The seconds of sound that a jingle may last."""
@@ -91,11 +92,9 @@ class Jingle(Learner):
             scores = _scores(codes, sound)
             # What the likest of an hour of unrelated speech reaches falls with the jingle's length.
             chance = 0.26 / np.sqrt(max(np.sum(sound != SILENT) * STEP, STEP))
-            for middle in np.flatnonzero(scores > min(chance + self.margin, 0.99)):
+            for middle in np.flatnonzero(scores > min(chance + self.margin, 0.99)).tolist():
                 hits.append((scores[middle], middle - len(sound) // 2, len(sound), jingle["label"]))
-        rows = sorted(_strongest(hits, len(codes)))
-        starts, ends, values, labels = ([row[field] for row in rows] for field in range(4))
-        return {"jingle": Spans(*np.clip([starts, ends], 0, tracks.duration), np.array(values), labels)}
+        return {"jingle": spans_from(_strongest(hits, len(codes)), duration=tracks.duration)}
 
 
 def _strongest(hits: list[tuple[float, int, int, str]], length: int) -> list[tuple[float, float, float, str]]:

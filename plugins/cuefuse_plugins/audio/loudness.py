@@ -56,7 +56,7 @@ class Silence(Extractor):
         loudness = inputs.tracks.required("loudness", Series)
         level = loudness.values[:, 0]
         audible = level[level > INAUDIBLE]
-        limit = max(np.percentile(audible, 95) - self.below, INAUDIBLE) if len(audible) else INAUDIBLE
+        limit = max(float(np.percentile(audible, 95)) - self.below, INAUDIBLE) if len(audible) else INAUDIBLE
         # A frame is silent only when all of it is, so the silence reaches a step beyond the first and last.
         edges = loudness.starts[intervals.runs(level <= limit) - [0, 1]] + [-STEP, STEP]
         return {"silence": spans_of(edges, "silence", duration=inputs.tracks.duration, shortest=self.shortest)}

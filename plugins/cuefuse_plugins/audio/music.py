@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Spans, intervals
-from cuefuse_plugins.audio.framing import Listener, samples, sliding
+from cuefuse_plugins.audio.framing import Listener, samples, sliding, spans_from
 from cuefuse_plugins.audio.music_features import music_features
 
 WEIGHTS = Path(__file__).with_name("music.npz")
@@ -43,11 +43,9 @@ class Music(Listener):
         chances = sliding(chances, self.smoothing).mean(axis=-1)
         playing = 1 - chances[:, NO_MUSIC]
         alone = chances[:, MUSIC] > chances[:, SPEECH_OVER_MUSIC]
-        rows = sorted(
-            (start, min(end, inputs.tracks.duration), playing[start:end].mean(), label)
+        rows = [
+            (start, end, playing[start:end].mean(), label)
             for label, kind in (("music", alone), ("speech over music", ~alone))
             for start, end in intervals.runs(kind & (playing > self.threshold))
-            if start < inputs.tracks.duration
-        )
-        starts, ends, values, labels = ([row[field] for row in rows] for field in range(4))
-        return {"music": Spans(np.array(starts), np.array(ends), np.array(values), labels)}
+        ]
+        return {"music": spans_from(rows, duration=inputs.tracks.duration)}

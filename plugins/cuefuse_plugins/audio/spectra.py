@@ -42,4 +42,4 @@ def cepstra(power: Floats, count: int) -> Floats:
     bands = 40
     cosines = np.cos(np.pi / bands * np.outer(np.arange(bands) + 0.5, np.arange(count))) * np.sqrt(2 / bands)
     cosines[:, 0] /= np.sqrt(2)
-    return decibels(power @ mel_bands(2 * (power.shape[-1] - 1), bands)) @ cosines.astype(np.float32)
+    return np.asarray(decibels(power @ mel_bands(2 * (power.shape[-1] - 1), bands)) @ cosines.astype(np.float32))

@@ -24,6 +24,7 @@ from cuefuse import (
     Tracks,
     intervals,
 )
+from cuefuse_plugins.audio.framing import spans_from
 from cuefuse_plugins.decoders.events import Events
 from cuefuse_plugins.together.commercial_signs import SIGNS, Sign, during, separators
 
@@ -118,8 +119,8 @@ class Commercial(Learner):
             if len(marks):
                 near = marks[intervals.nearest(marks, edges)]
                 snapped = np.where(np.abs(near - edges) <= np.minimum(SNAP, np.diff(edges) / 3), near, snapped)
-        order = np.argsort(snapped[:, 0], kind="stable")
-        return Spans(*snapped[order].T, np.array(values)[order], [COMMERCIAL] * len(values))
+        rows = [(start, end, value, COMMERCIAL) for (start, end), value in zip(snapped, values, strict=True)]
+        return spans_from(rows, duration=tracks.duration)
 
 
 def _refined(stated: Floats, signs: Floats, said: Floats, truth: Floats) -> Floats:
@@ -130,6 +131,6 @@ def _refined(stated: Floats, signs: Floats, said: Floats, truth: Floats) -> Floa
         odds, moved, worth = said + signs @ weights, weights - stated, 3 / SECONDS_A_WITNESS
         errors = (1 + np.tanh(odds / 2)) / 2 - truth
         misfit = np.sum(np.logaddexp(0, odds) - truth * odds)
-        return worth * misfit + moved @ moved / 2, worth * errors @ signs + moved
+        return float(worth * misfit + moved @ moved / 2), worth * errors @ signs + moved
 
     return np.asarray(minimize(loss, stated, jac=True, method="L-BFGS-B").x)

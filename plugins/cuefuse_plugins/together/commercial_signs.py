@@ -27,7 +27,7 @@ class Sign:
 
 def _share(stretches: Floats, times: Floats, *, around: float) -> Floats:
     first, last = np.maximum(times - around, 0), np.minimum(times + around, times[-1] + 0.5)
-    return intervals.covered(stretches, first, last) / (last - first)
+    return np.asarray(intervals.covered(stretches, first, last) / (last - first))
 
 
 def _music(tracks: Tracks, times: Floats) -> Floats:
