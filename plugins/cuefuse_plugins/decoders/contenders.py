@@ -6,8 +6,8 @@ import numpy as np
 
 from cuefuse import Array, Floats, Scores, State
 
-RADII = np.array([0.0, 0.33, 0.66, 1.0, 1.3])
-SHARES = np.array([0.1, 0.1, 0.15, 0.4, 0.25])
+RADII = np.array([0.0, 0.33, 0.66, 1.0])
+SHARES = np.array([0.1, 0.1, 0.1, 0.7])
 """Nested windows, as multiples of the tolerance, and their weights. The inner ones favour the likeliest sentence."""
 NEGLIGIBLE = 1e-3
 UNFITTED: State = {"scale": 1.2, "power": 1.0, "f1": 0.6}

@@ -48,7 +48,7 @@ class Durations(Decoder):
     labels: tuple[TrackName, ...] = Field(
         (),
         max_length=20,
-        description="Series of log-odds, with a column for each unusual label. The first that has a label speaks for it.",
+        description="Series of log-odds, a column for each unusual label. The first to have a label speaks for it.",
     )
     length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
@@ -61,29 +61,27 @@ class Durations(Decoder):
         return [*(Needs(name, Series, optional=True) for name in self.labels), *edges]
 
     def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
-        segmentations, start = [example.labels for example in examples], start or {}
-        expected, hits, boundaries = [np.empty(0)], [np.empty(0)], 0
-        for example in examples:
-            if example.scores and not np.isnan(example.scores.log_odds).all():
-                found, truth = (
-                    Contenders.of(example.scores, tolerance=self.tolerance),
-                    checked_boundaries(example.labels),
-                )
-                judged = found.is_peak & is_checked(found.times, example.labels)
-                expected.append(found.own[judged])
-                hits.append(self._hits(found.times[judged], found.own[judged], truth))
-                boundaries += len(truth)
-        labels = labels_by_time(segmentations)
-        return {
+        truths, start = [example.labels for example in examples], start or {}
+        scored = [(e, e.scores) for e in examples if e.scores and not np.isnan(e.scores.log_odds).all()]
+        labels = labels_by_time(truths)
+        state = {
             "labels": labels,
-            "habits": [count_habits(segmentations, label, start=_habits_of(start, label)) for label in labels],
-            "calibration": calibrate(
-                np.concatenate(expected),
-                np.concatenate(hits),
-                boundaries=boundaries,
-                start=start.get("calibration", UNFITTED),
-            ),
+            "habits": [count_habits(truths, label) for label in labels],
+            "calibration": self._calibrated(scored, start.get("calibration", UNFITTED)),
         }
+        guesses = [self.decode(state, scores, example.tracks, Controls()) for example, scores in scored]
+        habits = [count_habits(truths, label, guesses=guesses, start=_habits_of(start, label)) for label in labels]
+        return state | {"habits": habits}
+
+    def _calibrated(self, scored: Sequence[tuple[Example, Scores]], start: State) -> State:
+        expected, hits, boundaries = [np.empty(0)], [np.empty(0)], 0
+        for example, scores in scored:
+            found, truth = Contenders.of(scores, tolerance=self.tolerance), checked_boundaries(example.labels)
+            judged = found.is_peak & is_checked(found.times, example.labels)
+            expected.append(found.own[judged])
+            hits.append(self._hits(found.times[judged], found.own[judged], truth))
+            boundaries += len(truth)
+        return calibrate(np.concatenate(expected), np.concatenate(hits), boundaries=boundaries, start=start)
 
     def _hits(self, times: Floats, strengths: Floats, truth: Floats) -> Floats:
         """Each true boundary is credited to the strongest peak in reach that has none yet."""
@@ -125,7 +123,7 @@ class Durations(Decoder):
         )
 
     def _places(self, found: Contenders, evidence: Floats, tracks: Tracks) -> tuple[Array, Floats]:
-        """The candidates worth weighing, which are the peaks and those near a change of label, and their snapped times."""
+        """The candidates worth weighing (the peaks, and those near a change of label) and their snapped times."""
         leading = np.diff(evidence, axis=0).argmax(axis=1)
         changes = np.flatnonzero(np.diff(leading)) + 1
         nearby = (changes[:, None] + np.arange(-2, 3)).clip(0, len(found.times) - 1)

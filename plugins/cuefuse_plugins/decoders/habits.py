@@ -14,21 +14,27 @@ REMEMBERED_SEGMENTS = 20
 """How many segments the model being adapted counts for."""
 
 
-def count_habits(segmentations: Sequence[Segments], label: str, *, start: State | None = None) -> State:
-    """The `lengths` of the label's segments on the grid, how often one is `followed`, and how often `repeated`."""
-    lengths, followed, repeated = [], 0, 0
-    for segments in segmentations:
-        for before, segment, after in zip([None, *segments], segments, [*segments[1:], None], strict=False):
-            is_whole = all(other is None or other.label != UNKNOWN for other in (before, after))
-            if segment.label == label and is_whole:
-                lengths.append(np.log(max(segment.duration, 1)))
-        nexts = [b.label for a, b in pairwise(segments) if a.label == label and b.label != UNKNOWN]
-        followed, repeated = followed + len(nexts), repeated + nexts.count(label)
-    places = np.abs(np.array(lengths)[:, None] - LOG_SECONDS).argmin(axis=1)
-    counts = np.bincount(places, minlength=len(LOG_SECONDS)).astype(float)
+def _length_counts(segmentations: Sequence[Segments], label: str) -> Floats:
+    lengths = [
+        segment.duration
+        for segments in segmentations
+        for before, segment, after in zip(segments, segments[1:], segments[2:], strict=False)
+        if segment.label == label and UNKNOWN not in (before.label, after.label)
+    ]
+    places = np.abs(np.log(np.maximum(lengths, 1))[:, None] - LOG_SECONDS).argmin(axis=1)
+    return np.bincount(places, minlength=len(LOG_SECONDS)).astype(float)
+
+
+def count_habits(
+    truths: Sequence[Segments], label: str, *, guesses: Sequence[Segments] = (), start: State | None = None
+) -> State:
+    """The label's true and `guessed` `lengths` on the grid, how often it is `followed`, and how often `repeated`."""
+    nexts = [b.label for truth in truths for a, b in pairwise(truth) if a.label == label and b.label != UNKNOWN]
+    counts = {"lengths": _length_counts(truths, label), "guessed": _length_counts(guesses, label)}
     if start:
-        counts += start["lengths"] * min(1, REMEMBERED_SEGMENTS / max(start["lengths"].sum(), 1))
-    return {"lengths": counts, "followed": followed, "repeated": repeated}
+        share = min(1, REMEMBERED_SEGMENTS / max(start["lengths"].sum(), 1))
+        counts = {name: own + share * start[name] for name, own in counts.items()}
+    return {**counts, "followed": len(nexts), "repeated": nexts.count(label)}
 
 
 def repeats(habits: State, *, usual: bool) -> bool:
@@ -40,17 +46,15 @@ def repeats(habits: State, *, usual: bool) -> bool:
 
 
 def length_merits(habits: State) -> Floats:
-    """For each length on the grid, the log of how much commoner it is than if boundaries fell at random.
+    """For each length on the grid, the log of how much commoner it is in truth than in guesses made from the scores.
 
-    The boundary scores already hold how often boundaries come, so only this excess is new evidence.
+    The scores already know much about lengths, so only this excess is new evidence.
     """
-    counts, seconds = habits["lengths"], np.exp(LOG_SECONDS)
-    if not counts.sum():
+    true, guessed = habits["lengths"], habits["guessed"]
+    if not guessed.any():
         return np.zeros(len(LOG_SECONDS))
-    relative = seconds / np.average(seconds, weights=counts)
-    at_random = relative * np.exp(-relative)
     kernel = np.exp(-0.5 * ((LOG_SECONDS[:, None] - LOG_SECONDS) / BANDWIDTH) ** 2)
-    return np.asarray(np.log((kernel @ counts + 2) / (kernel @ at_random * counts.sum() / at_random.sum() + 2)))
+    return np.asarray(np.log((kernel @ true + 2) / (kernel @ guessed * true.sum() / guessed.sum() + 2)))
 
 
 def usual_length(habits: State) -> float:

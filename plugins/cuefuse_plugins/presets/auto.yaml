@@ -2,3 +2,5 @@ description: Picks news or chapters from what is said.
 choose:
   by: genre
   presets: {news: news, "*": chapters}
+fast:
+  whisper: {over: worth_hearing}

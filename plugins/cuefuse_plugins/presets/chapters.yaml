@@ -22,3 +22,5 @@ fusion:
     dropout: 0
 decoder:
   durations: {tolerance: 15, shortest: 10, labels: [label_odds], pauses: pauses}
+fast:
+  whisper: {over: worth_hearing}

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import count, repeat
+from itertools import count, pairwise, repeat
 
 import numpy as np
 from pydantic import Field
@@ -36,7 +36,7 @@ def _terms_in(text: Text) -> tuple[list[str], Array]:
     sizes = []
     for row in text.texts:
         words = ["^", *words_of(row), "$"]
-        pairs = map(" ".join, zip(words, words[1:], strict=False))
+        pairs = map(" ".join, pairwise(words))
         triples = map(" ".join, zip(words, words[1:], words[2:], strict=False))
         distinct = dict.fromkeys([*words[1:-1], *pairs, *triples])
         terms += distinct
@@ -45,7 +45,7 @@ def _terms_in(text: Text) -> tuple[list[str], Array]:
 
 
 class _Terms(Learner):
-    """The state counts, for each term: the rows it was `seen` in, and each target as `observed` and `expected` there."""
+    """For each term, the state counts the rows it was `seen` in, and the targets `observed` and `expected` there."""
 
     track: TrackName
     source: TrackName = Field("sentences", description="The text track to read.")

@@ -19,11 +19,11 @@ def _whole(inputs: Inputs, label: str, value: float = 1.0) -> Spans:
     return Spans(np.zeros(1), np.array([inputs.tracks.duration]), np.array([value]), [label])
 
 
-def sampled_rows(sentences: Text) -> list[int]:
-    """Sentences from end to end, of the longer half."""
+def sample_of(sentences: Text) -> list[str]:
+    """Normalised sentences from end to end, of the longer half."""
     lengths = np.array([len(text) for text in sentences.texts])
     longer = np.flatnonzero(lengths >= np.median(lengths))
-    return list(longer[:: len(longer) // SAMPLED_SENTENCES + 1])
+    return [normalise(sentences.texts[row]) for row in longer[:: len(longer) // SAMPLED_SENTENCES + 1]]
 
 
 class Language(Extractor):
@@ -61,8 +61,9 @@ class Genre(Extractor):
         if not sentences:
             return {"genre": _whole(inputs, "news", 0.0)}
         is_english = (sentences.meta.get("language") or "en") == "en"
-        texts = [normalise(sentences.texts[row]) for row in sampled_rows(sentences)]
-        vectors = encode(ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL, texts, threads=inputs.threads)
+        vectors = encode(
+            ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL, sample_of(sentences), threads=inputs.threads
+        )
         with np.load(WEIGHTS) as stored:
             weights: Floats = stored["english" if is_english else "multilingual"]
         log_odds = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1])

@@ -71,7 +71,8 @@ class _SentenceNetwork(Learner):
 
     def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
         outputs = self._outputs(examples)
-        start = start if start and start["outputs"] == outputs else {}
+        shape = {"outputs": outputs, "dilations": list(self.dilations)}
+        start = start if start and all(start[name] == value for name, value in shape.items()) else {}
         scalings = start.get("scalings") or fit_scalings(
             [example.tracks for example in examples], self.reads, components=self.components
         )
@@ -97,7 +98,7 @@ class _SentenceNetwork(Learner):
                     hiding=self.hiding,
                 )
             )
-        return {"outputs": outputs, "scalings": scalings, "members": members}
+        return {**shape, "scalings": scalings, "members": members}
 
     def _lesson(self, examples: Sequence[Example], scalings: State, outputs: Sequence[str]) -> Lesson:
         rows, targets, checked = [], [], []

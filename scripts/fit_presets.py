@@ -1,0 +1,99 @@
+"""Refit the shipped presets, and the weights that pick among them.
+
+    python -m scripts.fit_presets DATA [PRESET ...]
+
+DATA holds `timelines/`, whose sets are described in docs/accuracy.md.
+"""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from cuefuse import STORY, Dataset, Model, Pipeline, Segments, Text, extract
+from cuefuse.pipeline.model_file import SUFFIX
+from cuefuse_plugins.text import genre
+from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
+from cuefuse_plugins.text.sentence_encoder import encode
+
+ADS = "podcast-ads"
+ENGLISH_TALK = ("ami", "datatalks", "syntax")
+RECIPES = {
+    "ads": (ADS,),
+    "ads_multilingual": (ADS,),
+    "news": ("cable-news",),
+    "news_multilingual": ("cable-news", "cctv-news"),
+    "chapters": (*ENGLISH_TALK, "cable-news"),
+    "chapters_multilingual": (*ENGLISH_TALK, "cable-news", "engineering-kiosk"),
+}
+"""The sets that each preset is fitted on. `chapters` takes its sponsor learners from `ads`, so that comes first."""
+SPONSOR_LEARNERS = ("label_terms", "label_odds")
+GENRE_SETS = {
+    "english": (ENGLISH_MODEL, ("cable-news", ADS, *ENGLISH_TALK)),
+    "multilingual": (MULTILINGUAL_MODEL, ("cable-news", "cctv-news", ADS, *ENGLISH_TALK, "engineering-kiosk")),
+}
+
+
+def part(data: Path, name: str, split: str) -> Dataset:
+    """A set's train or dev part; all of it if it is unsplit."""
+    folder = data / "timelines" / name
+    return Dataset(folder / split if (folder / split).is_dir() else folder)
+
+
+def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
+    """A preset fitted on the training parts of these sets. `chapters` learns boundaries alone here."""
+    pipeline = Pipeline.load(preset)
+    examples = [example for name in names for example in pipeline.examples(part(data, name, "train"))]
+    if preset.startswith("chapters"):
+        examples = [replace(e, labels=Segments(replace(s, label=STORY) for s in e.labels)) for e in examples]
+    return pipeline.fit(examples)
+
+
+def fit_preset(preset: str, data: Path) -> None:
+    pipeline, model = Pipeline.load(preset), fit_on_sets(preset, data, RECIPES[preset])
+    if preset.startswith("chapters"):
+        # The sets with chapters leave their sponsor reads unmarked, and the set with sponsor reads has no chapters.
+        ads = Pipeline.load(preset.replace("chapters", "ads")).model
+        model.state["learners"] |= {name: ads.state["learners"][name] for name in SPONSOR_LEARNERS}
+    Model(pipeline, model.state, trained_on=model.trained_on).save(
+        pipeline.registry.presets[preset].with_suffix(SUFFIX)
+    )
+
+
+def fit_genre(data: Path) -> None:
+    """Logistic regression on single sentences, with news and talk weighed equally."""
+    from sklearn.linear_model import LogisticRegression
+
+    weights = {}
+    for key, (model, names) in GENRE_SETS.items():
+        texts, is_news = [], []
+        for name in names:
+            for recording in list(part(data, name, "train"))[:30]:
+                sentences = extract(recording, "sentences")
+                assert isinstance(sentences, Text)
+                texts += genre.sample_of(sentences)
+                is_news += ["news" in name] * (len(texts) - len(is_news))
+        fitted = LogisticRegression(class_weight="balanced").fit(encode(model, texts), is_news)
+        weights[key] = np.r_[fitted.coef_[0], fitted.intercept_].astype(np.float32)
+    np.savez(genre.WEIGHTS, english=weights["english"], multilingual=weights["multilingual"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "presets", nargs="*", metavar="PRESET", help=f"of {', '.join(RECIPES)} and auto; all by default"
+    )
+    arguments = parser.parse_args()
+    for preset in arguments.presets or [*RECIPES, "auto"]:
+        if preset == "auto":
+            fit_genre(arguments.data)
+        else:
+            fit_preset(preset, arguments.data)
+        print(f"Fitted {preset}.", flush=True)
+
+
+if __name__ == "__main__":
+    main()
