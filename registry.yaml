@@ -164,6 +164,12 @@ plugins:
   - pauses
   summary: The gaps between stretches of speech. The value of each is its length in seconds.
 - kind: extractor
+  name: picture_novelty
+  import: cuefuse_plugins.together.novelty:PictureNovelty
+  provides:
+  - picture_novelty
+  summary: How far colours and texture move across each moment, as with a new scene, in standard deviations.
+- kind: extractor
   name: pitch
   import: cuefuse_plugins.audio.pitch:Pitch
   provides:
@@ -222,6 +228,12 @@ plugins:
   provides:
   - silence
   summary: Where there is next to no sound at all, as between commercials. A pause in a room is seldom silence.
+- kind: extractor
+  name: sound_novelty
+  import: cuefuse_plugins.together.novelty:SoundNovelty
+  provides:
+  - sound_novelty
+  summary: How far the timbre moves across each moment, as with a new voice or room, in standard deviations.
 - kind: extractor
   name: sound_peaks
   import: cuefuse_plugins.audio.rapidity:SoundPeaks

@@ -6,6 +6,7 @@ from .arrays import Floats as Floats
 from .arrays import State as State
 from .batch.workers import BatchError as BatchError
 from .batch.workers import Workers as Workers
+from .cutting.cut import cut as cut
 from .errors import CuefuseError as CuefuseError
 from .errors import PluginError as PluginError
 from .errors import import_extra as import_extra
@@ -52,6 +53,7 @@ from .media.wants import Frames as Frames
 from .media.wants import Packets as Packets
 from .media.wants import Sound as Sound
 from .media.wants import SoundBlock as SoundBlock
+from .pipeline.adaptation import adapt as adapt
 from .pipeline.model import Analysis as Analysis
 from .pipeline.model import Model as Model
 from .pipeline.pipeline import Pipeline as Pipeline
@@ -94,6 +96,8 @@ from .registry.registry import Registry as Registry
 from .retrieval.api import cluster as cluster
 from .retrieval.api import search as search
 from .retrieval.api import similar as similar
+from .retrieval.archive import Archive as Archive
+from .retrieval.archive import Hit as Hit
 from .review.pages import write_review_page as write_review_page
 from .tables.predicting import predict as predict
 from .timeline import intervals as intervals

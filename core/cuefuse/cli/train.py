@@ -10,6 +10,7 @@ from cuefuse.batch.workers import Workers
 from cuefuse.cli import options
 from cuefuse.errors import CuefuseError
 from cuefuse.exchange.writing import check_destination
+from cuefuse.pipeline.adaptation import adapt
 from cuefuse.pipeline.pipeline import Pipeline
 from cuefuse.recordings.dataset import Dataset
 
@@ -32,15 +33,22 @@ def train(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Fit a pipeline on labelled recordings or tables, or adapt a preset with a few recordings."""
-    plugins = options.registry_of(plugin, registry)
-    if not pipeline:
-        raise CuefuseError("name a pipeline with -p, or a preset to adapt with --from.")
-    loaded = Pipeline.load(pipeline, overrides=options.overrides_of(settings), registry=plugins)
-    loaded.require_saveable()
-    recordings = (
-        None if loaded.spec.table else Dataset(*data, encoding=encoding, sound_track=sound_track, registry=plugins)
-    )
-    check_destination(output, inputs=[*data, Path(pipeline), *(file for r in recordings or () for file in r.files)])
-    model = loaded.fit(recordings or data, workers=Workers(jobs=jobs, scheduler=scheduler))
+    plugins, overrides = options.registry_of(plugin, registry), options.overrides_of(settings)
+    if len({pipeline, start} - {None}) != 1:
+        raise CuefuseError("name a pipeline with -p, or a preset to adapt with --from (and change that with --set).")
+    loaded = None if start else Pipeline.load(pipeline or "", overrides=overrides, registry=plugins, encoding=encoding)
+    check_destination(output, inputs=[*data, Path(pipeline or start or "")])
+    if loaded and loaded.spec.table:
+        from cuefuse.tables.training import fit_table
+
+        model = fit_table(loaded, data, encoding=encoding)
+    else:
+        recordings = Dataset(*data, encoding=encoding, sound_track=sound_track, registry=plugins)
+        check_destination(output, inputs=[file for recording in recordings for file in recording.files])
+        workers = Workers(jobs=jobs, scheduler=scheduler)
+        if loaded:
+            model = loaded.fit(recordings, workers=workers)
+        else:
+            model = adapt(start or "", recordings, overrides=overrides, registry=plugins, workers=workers)
     model.save(output)
     log.info("Wrote %s.", output)
