@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import print_table
 from cuefuse import Dataset, Segments, Text, Tracks, extract
 from cuefuse.exchange.reading import read_labels
 from cuefuse_plugins.titlers.casing import Spelling
@@ -35,10 +36,7 @@ def episodes(folder: Path) -> Iterator[tuple[Segments, Text]]:
         yield read_labels(recording.labels), sentences
 
 
-def report(data: Path) -> None:
-    print(
-        "| dev set | titles | first sentence | `phrases` | gain, 95% interval | CPU s an hour |\n|---|---|---|---|---|---|"
-    )
+def compared(data: Path) -> Iterator[tuple[object, ...]]:
     for name in SETS:
         scores, spent, hours = [], 0.0, 0.0
         for segments, sentences in episodes(data / "timelines" / name / "dev"):
@@ -50,10 +48,7 @@ def report(data: Path) -> None:
                     scores.append((rouge_1("".join(said[:1]), segment.title), rouge_1(title, segment.title)))
         first, ours = np.transpose(scores)
         gain, margin = np.mean(ours - first), 1.96 * np.std(ours - first) / np.sqrt(len(ours))
-        print(
-            f"| {name} | {len(ours)} | {first.mean():.3f} | {ours.mean():.3f} | {gain:+.3f} ± {margin:.3f} "
-            f"| {spent / hours:.2f} |"
-        )
+        yield name, len(ours), f"{first.mean():.3f}", f"{ours.mean():.3f}", f"{gain:+.3f} ± {margin:.3f}", spent / hours
 
 
 def fit(data: Path) -> None:
@@ -78,4 +73,8 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("--fit", action="store_true")
     arguments = parser.parse_args()
-    (fit if arguments.fit else report)(arguments.data)
+    if arguments.fit:
+        fit(arguments.data)
+    else:
+        header = ["dev set", "titles", "first sentence", "`phrases`", "gain, 95% interval", "CPU seconds an hour"]
+        print_table(header, compared(arguments.data))

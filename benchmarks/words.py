@@ -45,8 +45,8 @@ def error_rates(folder: Path) -> Iterator[tuple[object, ...]]:
         ours, theirs = (edits(reference, plain_words(texts)) for texts in found)
         language = clip.name.split("-")[1] if clip.name.startswith("fleurs") else "en"
         totals.setdefault(language, []).append((len(reference), ours, theirs))
-    for language, rows in (totals | {"all": [row for rows in totals.values() for row in rows]}).items():
-        count, ours, theirs = np.sum(rows, axis=0)
+    for language, counts in (totals | {"all": [row for rows in totals.values() for row in rows]}).items():
+        count, ours, theirs = np.sum(counts, axis=0)
         yield language, count, f"{ours / count:.1%}", f"{theirs / count:.1%}"
 
 

@@ -101,7 +101,7 @@ class Recogniser:
                 log.warning("Whisper cannot use the GPU (%s), and runs on the CPU.", error)
         return ctranslate2.models.Whisper(folder, "cpu", compute_type="auto", **shares)
 
-    def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int | None) -> list[Heard]:
+    def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int) -> list[Heard]:
         """What is said in each window of up to thirty seconds. With no `language`, it is found from them all."""
         seconds = np.array([len(window) / RATE for window in windows])
         batches = np.array_split(np.arange(len(windows)), min(LANES, len(windows)))
@@ -122,7 +122,7 @@ class Recogniser:
     def _detect(self, encoded: Floats) -> dict[str, float]:
         return {token[2:-2]: chance for token, chance in self._model.detect_language(self._view(encoded[None]))[0]}
 
-    def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int | None) -> list[Heard]:
+    def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int) -> list[Heard]:
         from faster_whisper.tokenizer import Tokenizer
 
         multilingual = self._model.is_multilingual
@@ -130,7 +130,7 @@ class Recogniser:
         results = self._model.generate(
             self._view(encoded),
             [[*tokenizer.sot_sequence, tokenizer.no_timestamps] for tokenizer in tokenizers],
-            beam_size=beam or (1 if set(languages) == {"en"} else 5),
+            beam_size=beam,
             return_no_speech_prob=True,
         )
         heard = []

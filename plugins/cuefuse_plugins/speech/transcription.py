@@ -50,7 +50,7 @@ def _skipped(rows: Sequence[Row], speech: Floats, end: float) -> Floats:
 
 
 def transcribe(
-    recogniser: Recogniser, windows: Sequence[Floats], speech: Floats, *, language: str | None, beam: int | None
+    recogniser: Recogniser, windows: Sequence[Floats], speech: Floats, *, language: str | None, beam: int
 ) -> Text:
     """A row a word. Its times, and the intervals of `speech`, are seconds in the windows laid end to end."""
     edges = np.cumsum([0, *map(len, windows)]) / RATE

@@ -74,7 +74,7 @@ class WhisperListener(Extractor):
     def download(self) -> None:
         whisper_weights(self.model)
 
-    def listen(self, inputs: Inputs, *, within: Floats, language: str | None, beam: int | None, letters: int) -> Text:
+    def listen(self, inputs: Inputs, *, within: Floats, language: str | None, beam: int, letters: int) -> Text:
         """The speech `within` some intervals of the wanted sound, in rows of up to so many letters."""
         spans = inputs.tracks.required("quick_speech", Spans)
         packing = Packing.of(intervals.union(spans.starts, spans.ends), within=within)
@@ -104,7 +104,7 @@ class Whisper(WhisperListener):
     name = "whisper"
     precious = True
     language: str | None = Field(None, description="A code such as de. By default it is found from all the speech.")
-    beam: int | None = Field(None, ge=1, le=10, description="The search's width: by default 1 in English, else 5.")
+    beam: int = Field(3, ge=1, le=10, description="The search's width. 1 is a tenth faster, and errs a tenth more.")
     rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
     over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")
 

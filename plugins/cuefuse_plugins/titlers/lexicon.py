@@ -42,7 +42,7 @@ def tokens(sentence: str) -> list[str]:
 
 @cache
 def english() -> dict[str, Entry]:
-    """Common spoken English, as counted by scripts/count_words.py. Words are in lower case, and initials in capitals."""
+    """Common spoken English, counted by scripts/count_words.py: words in lower case, and initials in capitals."""
     rows = (line.split("\t") for line in files(__package__).joinpath(COUNTS_FILE).read_text("utf-8").splitlines())
     return {word: Entry(float(rarity), float(nominal), float(closing)) for word, rarity, nominal, closing in rows}
 
