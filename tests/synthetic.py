@@ -7,6 +7,7 @@ import numpy as np
 
 RATE = 16_000
 SOUND_CODECS = {".wav": "pcm_s16le", ".flac": "flac", ".mp3": "libmp3lame", ".ogg": "libopus", ".webm": "libopus"}
+MUXERS = {".m4a": "mp4"}  # the usual one takes no cover art
 LAYOUTS = {1: "mono", 2: "stereo", 6: "5.1"}
 
 
@@ -40,6 +41,36 @@ def dissolve(before, after, seconds, *, fps=25):
     return [((1 - share) * before + share * after).astype(np.uint8) for share in shares]
 
 
+def encoded_sound(track, samples, *, start=0.0, flush=True):
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(np.atleast_2d(samples)), "fltp", track.layout.name)
+    frame.sample_rate, frame.time_base, frame.pts = track.rate, Fraction(1, track.rate), round(start * track.rate)
+    return track.encode(frame) + (track.encode() if flush else [])
+
+
+def cover_art(container):
+    """Adds a cover, and returns any packets to write: for `prepare`."""
+    is_matroska = container.format.name == "matroska"
+    cover = av.CodecContext.create("png", "w") if is_matroska else container.add_stream("png")
+    cover.width, cover.height, cover.pix_fmt = 160, 96, "rgb24"
+    packets = cover.encode(av.VideoFrame.from_ndarray(scene(0))) + cover.encode()
+    if is_matroska:
+        container.add_attachment("cover.png", "image/png", bytes(packets[0]))
+        return []
+    cover.disposition = av.stream.Disposition.attached_pic
+    return packets
+
+
+def subtitles(container, cues, *, language="und", disposition=0):
+    """Adds a SubRip stream of (start, end, text) cues, and returns its packets: for `prepare`."""
+    stream = container.add_mux_stream("subrip")
+    stream.metadata["language"], stream.disposition = language, disposition
+    packets = [av.Packet(text.encode()) for _, _, text in cues]
+    for packet, (start, end, _) in zip(packets, cues, strict=True):
+        packet.stream, packet.time_base, packet.duration = stream, Fraction(1, 1000), round((end - start) * 1000)
+        packet.pts = packet.dts = round(start * 1000)
+    return packets
+
+
 def write_sound(path, samples, *, rate=RATE, **options):
     """Samples of shape (n,) or (channels, n). The suffix picks the codec."""
     return write_video(path, [], sound=samples, rate=rate, **options)
@@ -65,7 +96,7 @@ def write_video(
 
     `options` go to the picture's encoder. `prepare(container)` may change or add streams before anything is written.
     """
-    with path.open("wb") as file, av.open(file, "w") as container:
+    with path.open("wb") as file, av.open(file, "w", MUXERS.get(path.suffix)) as container:
         packets = []
         if len(frames):
             picture = container.add_stream(codec, rate=Fraction(fps).limit_denominator(1001))
@@ -95,8 +126,6 @@ def write_video(
         if len(frames):
             packets += picture.encode()
         if sound is not None:
-            frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels), "fltp", track.layout.name)
-            frame.sample_rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(sound_start * rate)
-            packets += track.encode(frame) + track.encode()
+            packets += encoded_sound(track, channels, start=sound_start)
         container.mux(sorted(packets, key=lambda packet: (packet.dts or 0) * packet.time_base))
     return path

@@ -36,8 +36,9 @@ class Clock:
             ):
                 self.latest_offset = position.end - stamp
             position.offset = self.latest_offset
+        step = stamp + position.offset - position.last  # stands in where packets state no duration
         position.last = stamp + position.offset
-        position.end = position.last + duration
+        position.end = position.last + max(duration, step if step < _STEP_BACK else 0.0)
         self._playhead = max(self._playhead, position.end)
         return position.offset
 

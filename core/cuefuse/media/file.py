@@ -15,6 +15,7 @@ from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Series, Text
 
 if TYPE_CHECKING:
+    from cuefuse.media.index import PictureIndex
     from cuefuse.media.source import Damage, Source
     from cuefuse.media.survey import Survey
 
@@ -31,7 +32,10 @@ class Media:
 
     def packets(self) -> Series:
         """A row for each coded picture, as `Packets` describes it."""
-        return self._survey.pictures.series()
+        return self.index().series()
+
+    def index(self) -> "PictureIndex":
+        return self._survey.pictures
 
     def stream(
         self, wants: Sequence[Stream], *, over: Floats | None = None, at: Floats | None = None, threads: int = 1
@@ -46,7 +50,7 @@ class Media:
                 for block in sound_blocks(source, source.sound, wants[0].rate, spans) if source.sound else ():
                     yield (block,) * len(wants)
         elif self.probe().has_picture:
-            views, index = [want for want in wants if isinstance(want, Frames)], self._survey.pictures
+            views, index = [want for want in wants if isinstance(want, Frames)], self.index()
             yield from PictureDecode(self.open, index, views).frames(index.select(views[0], spans, at), threads)
 
     def captions(self) -> Text:

@@ -82,7 +82,7 @@ class PictureIndex:
 
     @cached_property
     def _between(self) -> Array:
-        return np.asarray(self.times < np.maximum.accumulate(self.times))
+        return np.asarray((self.times < np.maximum.accumulate(self.times)) & ~self.keys)
 
     @cached_property
     def _groups(self) -> Array:

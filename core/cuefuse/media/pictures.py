@@ -69,34 +69,38 @@ class PictureDecode:
             if self.wants[0].draft:
                 halvings = min(max(stream.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
                 decoder.options = {"skip_loop_filter": "all", "flags2": "+fast", "lowres": str(halvings)}
-            latest = -np.inf
-            for number, picture in self._pictures(source, stream, wanted):
-                if 0 <= number < len(wanted) and wanted[number] and self.index.times[number] > latest:
-                    latest, is_key = float(self.index.times[number]), bool(self.index.keys[number])
-                    yield tuple(Frame(max(latest, 0.0), scale(picture), is_key) for scale in scalers)
+            for number, picture in decoded_pictures(source, self.index, wanted, anchors_suffice=self.anchors_suffice):
+                time, is_key = max(float(self.index.times[number]), 0.0), bool(self.index.keys[number])
+                yield tuple(Frame(time, scale(picture), is_key) for scale in scalers)
 
-    def _pictures(self, source: Source, stream: av.VideoStream, wanted: Array) -> Iterator[tuple[int, av.VideoFrame]]:
-        """Pictures with their numbers in the index. Each run of needed packets starts from an empty decoder."""
-        index, decoder = self.index, stream.codec_context
-        left_out = index.idle(wanted) & self.anchors_suffice
-        packets, position = source.packets([stream]), 0
-        for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
-            run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
-            numbers = index.of_packet[first:stop].tolist()
-            shown, position = numbers[0] - 1, stop
-            for number, packet in itertools.chain(zip(numbers, run, strict=False), [(numbers[-1], None)]):
-                if packet is not None:
-                    if left_out[number]:
-                        continue
-                    packet.pts = packet.dts = number  # the decoder hands these on to the picture
-                    decoder.skip_frame = "NONREF" if index.stamped and not wanted[number] else "DEFAULT"
-                for picture in source.decode(stream, packet, index.times[number]):
-                    if index.stamped and picture.pts is not None:
-                        shown = picture.pts
-                    else:
-                        shown = shown + 1 if picture.dts is None else picture.dts - decoder.reorder_depth
+
+def decoded_pictures(
+    source: Source, index: PictureIndex, wanted: Array, *, anchors_suffice: bool = False
+) -> Iterator[tuple[int, av.VideoFrame]]:
+    """The wanted pictures in order of time, with their numbers in the index."""
+    stream = source.picture
+    assert stream
+    decoder = stream.codec_context
+    left_out = index.idle(wanted) & anchors_suffice
+    packets, position, latest = source.packets([stream]), 0, -np.inf
+    for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
+        run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
+        numbers = index.of_packet[first:stop].tolist()
+        fed = ((number, packet) for number, packet in zip(numbers, run, strict=False) if not left_out[number])
+        shown, position = numbers[0] - 1, stop
+        for number, packet in itertools.chain(fed, [(numbers[-1], None)]):
+            if packet is not None:
+                packet.pts = packet.dts = number  # the decoder hands these on to the picture
+                decoder.skip_frame = "NONREF" if index.stamped and not wanted[number] else "DEFAULT"
+            for picture in source.decode(stream, packet, index.times[number]):
+                if index.stamped and picture.pts is not None:
+                    shown = picture.pts
+                else:
+                    shown = shown + 1 if picture.dts is None else picture.dts - decoder.reorder_depth
+                if 0 <= shown < len(wanted) and wanted[shown] and index.times[shown] > latest:
+                    latest = index.times[shown]
                     yield shown, picture
-            decoder.flush_buffers()
+        decoder.flush_buffers()
 
 
 def _ahead(views: Views, depth: int) -> Views:

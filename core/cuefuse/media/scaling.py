@@ -17,21 +17,22 @@ class Scaler:
     def __init__(self, want: Frames, aspect: float) -> None:
         self._width, self._aspect = want.width, aspect
         self._format = "rgb24" if want.colour == "rgb" else "gray"
-        self._scale, self._blend_fields = VideoReformatter(), VideoReformatter()
+        self._scale = VideoReformatter()
 
     def __call__(self, picture: av.VideoFrame) -> Array:
         turns = round(picture.rotation / 90) % 4
         other = max(round(self._width * min(self._aspect if turns % 2 else 1 / self._aspect, _TALLEST)), 1)
         width, height = (other, self._width) if turns % 2 else (self._width, other)
-        if picture.interlaced_frame and height > picture.height // 2:
-            picture = self._blend_fields.reformat(picture, height=picture.height // 2, threads=1)
+        fields = 2 if picture.interlaced_frame else 1  # swscale scales each field on its own
         scaled = self._scale.reformat(
             picture,
             width,
-            height,
+            height * fields,
             self._format,
             interpolation=Interpolation.AREA,
             dst_color_range=ColorRange.JPEG,
             threads=1,
-        )
-        return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), turns))
+        ).to_ndarray()
+        if fields == 2:
+            scaled = ((scaled[::2].astype(np.uint16) + scaled[1::2]) // 2).astype(np.uint8)
+        return np.ascontiguousarray(np.rot90(scaled, turns))

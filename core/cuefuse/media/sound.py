@@ -12,7 +12,7 @@ from cuefuse.media.wants import SoundBlock
 
 BLOCK_SECONDS = 10
 
-_DRIFT = 0.04
+DRIFT = 0.04
 """Timestamps jitter, so samples run on unbroken until they are this many seconds off."""
 _SURROUND = {"FL": 0.5, "FR": 0.5, "FC": 0.707, "LFE": 0.0}  # ITU-R BS.775, as the mean of left and right
 _REAR = 0.354
@@ -49,7 +49,7 @@ def _seconds(source: Source, stream: av.AudioStream) -> Iterator[tuple[float, av
             expected = start + samples / form[0] if form else 0.0
             stamp = expected if frame.pts is None else frame.pts * tick
             shape = frame.sample_rate, frame.format.name, frame.layout.name
-            if shape != form or abs(stamp - expected) > _DRIFT:
+            if shape != form or abs(stamp - expected) > DRIFT:
                 if rest := fifo.read():
                     yield start, rest
                 fifo, form, start, samples = av.AudioFifo(), shape, stamp, 0

@@ -33,7 +33,7 @@ def _is_cut(steps: Sequence[Step], number: int, least_change: float) -> bool:
     step, before = steps[number], steps[number - 1]
     # Frames are sampled unevenly, and what motion leaves unexplained grows about as the root of the time.
     around = {
-        other: steps[other].mismatch * min(1.0, step.seconds / steps[other].seconds) ** 0.5
+        other: steps[other].mismatch * min(6.0, step.seconds / steps[other].seconds) ** 0.5
         for other in range(max(number - 15, 1), min(number + 16, len(steps)))
         if abs(other - number) == 1 or 0 < abs(steps[other].time - step.time) < _NEIGHBOURHOOD
     }

@@ -111,6 +111,10 @@ def _as_mixture(steps: Sequence[Step], window: Gradual) -> Gradual | None:
         return None
     last = int(np.argmax(progress > 0.95))
     first = int(np.flatnonzero(progress[:last] < 0.05)[-1])
+    leap = int(np.diff(progress).argmax())
+    before, after = (leap, leap + 1) if progress[leap + 1] - progress[leap] > 0.7 else (first, last)
+    if likeness(way[before].pixels, way[after].pixels) > 0.75:
+        return None  # a change of light, during a pan that made the ends unlike
     return Gradual(window.first + first, window.first + last, window.strength)
 
 

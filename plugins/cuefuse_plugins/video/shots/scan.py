@@ -26,6 +26,7 @@ CUT, DISSOLVE, FADE = "cut", "dissolve", "fade"
 _BATCH = 1000
 """Steps are judged this many at a time, which keeps memory flat."""
 _CONTEXT = 300
+_LONGEST_STEP = 0.2
 
 
 class Transition(NamedTuple):
@@ -102,4 +103,7 @@ class ShotScan(Extractor):
         for change in find_gradual(held, cuts, self.least_change):
             way = held[change.first : change.last + 1]
             label = FADE if any(is_blank(step.pixels) for step in way) else DISSOLVE
-            yield Transition(way[0].time, way[-1].time, change.strength, label)
+            # A step across frames that were not worth decoding says little of when the change began or ended.
+            start = max(way[0].time, way[1].time - _LONGEST_STEP)
+            end = min(way[-1].time, max(way[-2].time, start) + _LONGEST_STEP)
+            yield Transition(start, end, change.strength, label)

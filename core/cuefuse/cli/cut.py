@@ -1,0 +1,40 @@
+"""cuefuse cut"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cuefuse.cli import options
+from cuefuse.cutting import cut as cutting
+from cuefuse.errors import CuefuseError
+from cuefuse.recordings.recording import Recording
+
+
+def cut(
+    path: Annotated[Path, Argument(metavar="INPUT", help="A sound or video file. It is never changed.")],
+    output: Annotated[Path, Option("--output", "-o", help="The copy to write, or with --stories a folder.")],
+    stories: Annotated[bool, Option("--stories", help="Write a file for each story.")] = False,
+    no_commercials: Annotated[bool, Option("--no-commercials", help="Leave the commercials out.")] = False,
+    exact: Annotated[bool, Option("--exact", help="Encode again, to cut on the frame and the sample.")] = False,
+    labels: Annotated[Path | None, Option(help="The segments, if not in the label file beside INPUT.")] = None,
+    pipeline: options.PipelineName = None,
+    model: options.ModelPath = None,
+    plugin: options.PluginFiles = None,
+    registry: options.Catalogues = None,
+    encoding: options.Encoding = None,
+    sound_track: options.SoundTrack = None,
+) -> None:
+    """Write a copy with chapters inside, a file for each story, or a copy without commercials.
+
+    The segments come from --labels, from -p or -m, from the labels of INPUT, or else from a preset.
+    """
+    if stories and no_commercials:
+        raise CuefuseError("choose --stories or --no-commercials. The stories never include the commercials.")
+    plugins = options.registry_of(plugin, registry)
+    recording = Recording.from_path(path, encoding=encoding, sound_track=sound_track, registry=plugins)
+    mode: cutting.Mode = "stories" if stories else "no-commercials" if no_commercials else "chapters"
+    for written in cutting.cut(
+        recording, output, mode=mode, segments=labels, pipeline=pipeline, model=model, exact=exact, registry=plugins
+    ):
+        print(written)

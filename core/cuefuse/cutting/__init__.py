@@ -1,0 +1,1 @@
+"""Writes copies of a recording: with chapters, a story at a time, or without commercials."""

@@ -1,0 +1,205 @@
+import json
+import shutil
+import subprocess
+
+import av
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cuefuse import CuefuseError, Segment, Segments, intervals
+from cuefuse.cutting.cut import cut
+from cuefuse.cutting.edit import Edit
+from cuefuse.exchange.reading import read_labels, read_transcript
+from cuefuse.media.file import Media
+from tests.media.reading import heard, number_of, numbered, onsets, seen
+from tests.synthetic import RATE, cover_art, silence, subtitles, tone, write_sound, write_video
+
+AWKWARD = 'Q&A: "a=b; #1" <b>\\ 新闻\nsecond line\\'
+LABELS = "start,end,label,title\n0,2.4,story,First/one\n2.4,5.6,commercial,\n5.6,8,story,Second\n"
+WORDS = "WEBVTT\n\n00:01.000 --> 00:02.000\nhello\n\n00:03.000 --> 00:04.000\nbuy\n\n00:07.000 --> 00:07.500\nagain\n"
+BEEPS = np.r_[silence(1), tone(0.3), silence(1.7), tone(0.3), silence(3.7), tone(0.3), silence(0.7)]
+"""One at 1 s, one in the commercial, and one at 7 s."""
+
+
+def ffprobe(path):
+    if not shutil.which("ffprobe"):
+        pytest.skip("ffprobe is not installed")
+    command = ["ffprobe", "-v", "error", "-show_format", "-show_streams", "-show_chapters", "-of", "json", path]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def chapters_in(path):
+    return [(float(c["start_time"]), float(c["end_time"]), c["tags"]["title"]) for c in ffprobe(path)["chapters"]]
+
+
+def coded(path):
+    with av.open(path) as container:
+        return [bytes(packet) for packet in container.demux(audio=0) if packet.size]
+
+
+def programme(folder, suffix=".mp4", **coding):
+    (folder / "show.chapters.csv").write_text(LABELS)
+    (folder / "show.vtt").write_text(WORDS)
+    frames = numbered(80) if suffix in (".mp4", ".mkv", ".ts", ".avi") else []
+    return write_video(folder / f"show{suffix}", frames, sound=BEEPS, **{"fps": 10, "gop": 10} | coding)
+
+
+def shown(path):
+    return [number_of(frame) for frame in seen(path)]
+
+
+@pytest.mark.parametrize("suffix", [".mp3", ".m4a", ".mp4", ".mkv"])
+def test_chapters_replace_the_old_ones_and_all_else_is_kept(tmp_path, suffix):
+    def tagged(container):
+        container.metadata.update(artist="Zoë", title="The show")
+        container.streams.audio[0].metadata["language"] = "fra"
+        return cover_art(container)
+
+    source = programme(tmp_path, suffix, chapters=[(0, 1, "old"), (1, 2, "older"), (2, 8, "oldest")], prepare=tagged)
+    before = source.read_bytes()
+    segments = Segments([Segment(0, 3.25, title=AWKWARD), Segment(3.25, 8, "commercial")])
+    [copy] = cut(source, tmp_path / f"copy{suffix}", segments=segments)
+    assert chapters_in(copy) == [(0, 3.25, AWKWARD), (3.25, pytest.approx(8), "commercial")]
+    report = ffprobe(copy)
+    tags = {key.lower(): value for key, value in report["format"]["tags"].items()}
+    assert (tags["artist"], tags["title"]) == ("Zoë", "The show")
+    assert sum(stream["disposition"]["attached_pic"] for stream in report["streams"]) == 1
+    [sound] = [stream for stream in report["streams"] if stream["codec_type"] == "audio"]
+    assert suffix == ".mp3" or sound["tags"]["language"] == "fra"
+    assert coded(copy) == coded(source)
+    assert onsets(heard(copy)) == pytest.approx([1, 3, 7], abs=0.01)
+    assert source.read_bytes() == before
+
+
+@pytest.mark.parametrize("suffix", [".m4a", ".ogg", ".flac"])
+def test_a_gap_moves_no_chapter(tmp_path, suffix):
+    segments = Segments([Segment(2, 4, title="A"), Segment(6, 8, title="B")])
+    [copy] = cut(programme(tmp_path, suffix), tmp_path / f"copy{suffix}", segments=segments)
+    assert [(start, title) for start, _, title in chapters_in(copy)] == [
+        (0, "unknown"),
+        (2, "A"),
+        (4, "unknown"),
+        (6, "B"),
+    ]
+
+
+def test_more_chapters_than_id3_holds_are_refused_and_fit_an_m4a(tmp_path):
+    segments = Segments(Segment(n / 40, (n + 1) / 40, title=f"{n}") for n in range(300))
+    with pytest.raises(CuefuseError, match="255 chapters"):
+        cut(programme(tmp_path, ".mp3"), tmp_path / "out" / "copy.mp3", segments=segments)
+    assert not any((tmp_path / "out").iterdir())
+    [copy] = cut(write_sound(tmp_path / "b.m4a", BEEPS), tmp_path / "copy.m4a", segments=segments)
+    assert len(chapters_in(copy)) == 300
+
+
+@pytest.mark.parametrize(("source", "copy"), [(".mp4", ".mp4"), (".mkv", ".mp4"), (".mp4", ".mkv"), (".ts", ".ts")])
+def test_without_commercials_all_moves_together_and_no_story_is_lost(tmp_path, cli, source, copy):
+    path = tmp_path / f"clean{copy}"
+    result = cli("cut", programme(tmp_path, source), "--no-commercials", "-o", path)
+    assert (result.status, result.out) == (0, f"{path}\n")
+    assert "of commercials stay" in result.err
+    numbers, frames = shown(path), seen(path)
+    assert {*range(24), *range(56, 80)} <= set(numbers) <= {*range(28), *range(50, 80)}
+    times = dict(zip(numbers, (frame.time for frame in frames), strict=True))
+    assert onsets(heard(path)) == pytest.approx([times[10], times[70]], abs=0.04)
+    words = read_transcript(tmp_path / "clean.vtt")
+    assert words.texts == ("hello", "again")
+    assert words.starts == pytest.approx([times[10], times[70]], abs=0.07)
+    chapters = read_labels(tmp_path / "clean.segments.csv" if copy == ".ts" else path)
+    assert [chapter.title for chapter in chapters] == ["First/one", "Second"]
+    assert chapters[0].end == chapters[1].start == pytest.approx(times[50], abs=0.07)
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".avi", ".mp3", ".flac", ".ogg"])
+def test_an_exact_cut_is_on_the_frame_and_the_sample(tmp_path, suffix):
+    source = programme(tmp_path, suffix, sound_codec="pcm_s16le" if suffix == ".avi" else None)
+    path = tmp_path / f"clean{suffix.replace('avi', 'mkv')}"
+    cut(source, path, mode="no-commercials", exact=True)
+    first, _, last = onsets(heard(source))
+    assert onsets(heard(path)) == pytest.approx([first, last - 3.2], abs=0.011)
+    assert [start for start, _, _ in chapters_in(path)] == [0, 2.4]
+    if suffix == ".mp4":
+        assert shown(path) == [*range(24), *range(56, 80)]
+
+
+@pytest.mark.parametrize("suffix", [".mp4", ".mp3", ".wav"])
+def test_a_file_for_each_story(tmp_path, suffix):
+    first, second = cut(programme(tmp_path, suffix), tmp_path / "stories", mode="stories")
+    assert (first.name, second.name) == (f"01 First one{suffix}", f"02 Second{suffix}")
+    assert ffprobe(first)["format"]["tags"]["title"] == "First/one"
+    assert float(ffprobe(second)["format"]["duration"]) == pytest.approx(2.4, abs=0.1)
+    assert onsets(heard(second)) == pytest.approx([1.4], abs=0.1)
+    assert read_transcript(second.with_suffix(".vtt")).starts == pytest.approx([1.4])
+    if suffix == ".mp4":
+        assert shown(second) == list(range(56, 80))
+
+
+def test_subtitles_and_rotation_come_along(tmp_path):
+    def extras(container):
+        container.streams.video[0].set_display_rotation(90)
+        return subtitles(container, [(1, 2, "hello"), (3, 4, "buy"), (7, 7.5, "again")])
+
+    source = programme(tmp_path, ".mkv", prepare=extras)
+    for exact in (False, True):
+        [copy] = cut(source, tmp_path / "clean.mkv", mode="no-commercials", exact=exact)
+        inside, beside = Media(copy).captions(), read_transcript(tmp_path / "clean.vtt")
+        assert inside.texts == beside.texts == ("hello", "again")
+        assert [*inside.starts, *inside.ends] == pytest.approx([*beside.starts, *beside.ends])
+        assert seen(copy)[0].pixels.shape == seen(source)[0].pixels.shape == (43, 32, 3)
+
+
+def test_a_title_cannot_lead_out_of_the_folder(tmp_path):
+    segments = Segments([Segment(0, 8, title="../../" + "é" * 300 + ".chapters")])
+    [story] = cut(programme(tmp_path, ".wav"), tmp_path / "stories", mode="stories", segments=segments)
+    assert story.parent == tmp_path / "stories"
+    assert len(heard(story)) == 8 * RATE
+
+
+def test_segments_come_from_a_named_file_or_from_the_chapters_inside(tmp_path, cli):
+    source = write_sound(tmp_path / "a.m4a", BEEPS, chapters=[(0, 5, "Talk"), (5, 8, "Ad break")])
+    assert [path.name for path in cut(source, tmp_path / "own", mode="stories")] == ["01 Talk.m4a"]
+    (tmp_path / "mine.csv").write_text(LABELS)
+    assert cli("cut", source, "--labels", tmp_path / "mine.csv", "-o", tmp_path / "b.m4a").status == 0
+    assert [title for _, _, title in chapters_in(tmp_path / "b.m4a")] == ["First/one", "commercial", "Second"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["-o", "show.mp4"], "is an input"),
+        (["-o", "link.mp4"], "is an input"),
+        (["-o", "show.mkv", "--no-commercials"], "show.vtt: is an input"),
+        (["-o", "other.mkv", "--no-commercials"], "would be lost"),
+        (["-o", "copy.wav"], "holds no chapters"),
+        (["-o", "copy.txt"], "must end in"),
+        (["-o", "copy.mp3"], "cannot hold aac"),
+        (["-o", "show.vtt", "--stories"], "need a folder"),
+        (["-o", "copy.mp4", "--stories", "--no-commercials"], "choose"),
+    ],
+)
+def test_a_refusal_changes_nothing(tmp_path, monkeypatch, cli, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "link.mp4").symlink_to(programme(tmp_path))
+    (tmp_path / "other.vtt").write_text(WORDS)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = cli("cut", "show.mp4", *arguments)
+    assert result.status == 1
+    assert cause in result.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@given(st.lists(st.tuples(st.integers(1, 50), st.booleans()), max_size=8))
+def test_chapters_fill_the_copy_without_gaps(parts):
+    lengths, are_commercials = zip((5, False), *parts, strict=True)
+    edges = np.cumsum([0, *lengths]).tolist()
+    segments = Segments(
+        Segment(start, end, "commercial" if is_commercial else "story")
+        for start, end, is_commercial in zip(edges, edges[1:], are_commercials, strict=False)
+    )
+    kept = segments.intervals("story")
+    edit = Edit(intervals.union(np.maximum(kept[:, 0] - 0.7, 0), np.minimum(kept[:, 1] + 0.2, edges[-1])))
+    chapters = edit.chapters(segments, without=[segment for segment in segments if segment.label == "commercial"])
+    assert len(chapters) == are_commercials.count(False)
+    assert [*(c.start for c in chapters), edit.duration] == pytest.approx([0, *(c.end for c in chapters)])
