@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
+from benchmarks.timing import print_table
 from cuefuse import EarlyFusion, LateFusion
 
 
@@ -27,12 +28,9 @@ def main(data: Path) -> None:
             right = EarlyFusion({name: columns}).fit(X[train], y[train]).predict(X[test]) == y[test]
             hits["alone", name] = hits.get(("alone", name), 0) + right.sum()
 
-    print("| view | accuracy alone | early fusion without it | late fusion without it |\n|---|---|---|---|")
-    for name in ["none", *views]:
-        cells = [
-            f"{hits[kind, name] / len(y):.2%}" if (kind, name) in hits else "" for kind in ("alone", "early", "late")
-        ]
-        print(f"| {name} | {' | '.join(cells)} |")
+    accuracy, kinds = {key: f"{count / len(y):.2%}" for key, count in hits.items()}, ("alone", "early", "late")
+    rows = [[name, *(accuracy.get((kind, name), "") for kind in kinds)] for name in ["none", *views]]
+    print_table(["view", "accuracy alone", "early fusion without it", "late fusion without it"], rows)
 
 
 if __name__ == "__main__":

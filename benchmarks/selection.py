@@ -2,6 +2,7 @@
 
 import resource
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import cuefuse
-from benchmarks.svm import timed
+from benchmarks.timing import print_table, timed
 
 ROWS, NEW_ROWS, MEASUREMENTS, CUTS, WANTED = 50_000, 10_000, 2_000, [0.5, 1.0, 1.5, 2.0, 2.5], 100
-L1_C = 0.0045
+L1_C = 0.0062
 """Found beforehand to keep about 100 predicates. The search for it is not counted against the peer."""
 
 
@@ -34,27 +35,27 @@ def predicates(rows: int) -> tuple[cuefuse.Array, cuefuse.Array]:
     return X, y
 
 
-def report(name: str, model: Any, X: Any, y: cuefuse.Array, new: tuple[Any, cuefuse.Array]) -> None:
+def report(name: str, model: Any, X: Any, y: cuefuse.Array, new: tuple[Any, cuefuse.Array]) -> list[object]:
     _, seconds, cpu = timed(model.fit, X, y)
     size = np.count_nonzero(model.coef_) if hasattr(model, "coef_") else WANTED
     loss = log_loss(new[1], model.predict_proba(new[0]))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    print(f"| {name} | {size} | {seconds:.1f} ({cpu:.1f}) | {loss:.4f} | {peak:.1f} |", flush=True)
+    return [name, size, seconds, cpu, f"{loss:.4f}", peak]
 
 
-def main() -> None:
+def comparisons() -> Iterator[list[object]]:
     X, y = predicates(ROWS + NEW_ROWS)
     X, y, new = X[:ROWS], y[:ROWS], (X[ROWS:], y[ROWS:])
-    print(f"| {y.mean():.0%} positives | predicates | fit, s (CPU s) | held-out log-loss | peak so far, GB |")
-    print("|---|---|---|---|---|")
-    report("maxent", cuefuse.create("maxent", select=WANTED), X, y, new)
-    report("maxent with a bias", cuefuse.create("maxent", select=WANTED, bias=True), X, y, new)
+    yield report("maxent", cuefuse.create("maxent", select=WANTED), X, y, new)
+    yield report("maxent with a bias", cuefuse.create("maxent", select=WANTED, bias=True), X, y, new)
     X = sparse.vstack([sparse.csr_array(part) for part in np.split(X, 50)]).astype(np.float32)
-    report("maxent, sparse input", cuefuse.create("maxent", select=WANTED), X, y, new)
+    yield report("maxent, sparse input", cuefuse.create("maxent", select=WANTED), X, y, new)
     with warnings.catch_warnings(action="ignore"):  # versions differ on how to ask for L1
         peer = LogisticRegression(penalty="l1", C=L1_C, solver="liblinear", intercept_scaling=10, random_state=0)
-        report("L1 logistic (liblinear), sparse input", peer, X, y, (sparse.csr_array(new[0]), new[1]))
+        yield report("L1 logistic (liblinear), sparse input", peer, X, y, (sparse.csr_array(new[0]), new[1]))
 
 
 if __name__ == "__main__":
-    main()
+    print_table(
+        ["100 of 10,000 predicates", "kept", "fit, s", "CPU s", "held-out log-loss", "peak so far, GB"], comparisons()
+    )

@@ -52,7 +52,8 @@ class Svm(Classifier):
             X, y = X[rows], y[rows]
         counts = np.bincount(y)
         # A sampled row stands for those left out, so that the boundary stays where it was.
-        costs = self.C * (len(y) / len(counts) / counts if self.balanced else totals / counts / (totals / counts).min())
+        shares = np.full(len(counts), 1 / len(counts)) if self.balanced else totals / totals.sum()
+        costs = self.C * shares / (counts / len(y))
         gamma = self._gamma(X)
         weights, biases = np.zeros((len(y), len(counts) - 1)), []
         for low, high in combinations(range(len(counts)), 2):
