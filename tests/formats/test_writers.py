@@ -69,6 +69,7 @@ def test_write_then_read_is_the_identity(format, segments, tmp_path_factory):
 
 
 @given(segments=segmentations(titles.map(lambda title: " ".join(title.split())).filter(bool)))
+@example(segments=Segments([Segment(0, 1, title="News"), Segment(1, 2, title="News")]))
 def test_audacity_keeps_labels_and_one_line_titles(segments, tmp_path_factory):
     assert read_labels(written(segments, "audacity", tmp_path_factory.getbasetemp())) == segments
 

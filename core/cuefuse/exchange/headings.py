@@ -1,7 +1,7 @@
 """Many formats have one text for a segment, where we have a label and a title. This goes between the two."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from unicodedata import normalize
 
@@ -21,10 +21,19 @@ def one_line(text: str) -> str:
     return " ".join(line.strip() for line in text.replace("\t", " ").splitlines() if line.strip())
 
 
-def tagged_heading(segment: Segment) -> str:
+def tagged_heading(segment: Segment, *, among_classes: bool = False) -> str:
     """Like `heading`, with the label before a title that would be read back under another: "[commercial] Soap"."""
     text = heading(segment)
-    return f"[{segment.label}] {text}" if segment.title and _meant(text)[0] != segment.label else text
+    label, title = _meant(text, among_classes=among_classes)
+    if not segment.title or (label, title) == (segment.label, text):
+        return text
+    tagged = f"[{segment.label}] {text}"
+    return tagged if _meant(tagged) == (segment.label, text) else text  # not every label can be a tag
+
+
+def are_classes(texts: Sequence[str]) -> bool:
+    """Whether a few short texts are used again and again (music, speech, music, speech), as labels are."""
+    return 2 * len(set(texts)) <= len(texts) and all(len(text.split()) <= 2 for text in texts)
 
 
 def label_named(text: str) -> str:
@@ -34,27 +43,25 @@ def label_named(text: str) -> str:
 
 
 def from_headings(segments: Iterable[Segment]) -> list[Segment]:
-    """Read labels out of titles, for the segments whose label is empty.
-
-    "Ad break" is a commercial. A few short texts used again and again (music, speech, music) are labels as well.
-    """
+    """Read labels out of titles, for the segments whose label is empty: "Ad break" is a commercial."""
     segments = list(segments)
-    texts = [segment.title for segment in segments if not segment.label and segment.title]
-    are_classes = 2 * len(set(texts)) <= len(texts) and all(len(text.split()) <= 2 for text in texts)
+    among_classes = are_classes([segment.title for segment in segments if not segment.label and segment.title])
     found = []
     for segment in segments:
         if segment.label:
             label, title = segment.label, "" if segment.title == segment.label else segment.title
         else:
-            label, title = _meant(segment.title)
-            label = title if are_classes and title and label == STORY else label
+            label, title = _meant(segment.title, among_classes=among_classes)
         found.append(replace(segment, label=label, title=title))
     return found
 
 
-def _meant(text: str) -> tuple[str, str]:
+def _meant(text: str, *, among_classes: bool = False) -> tuple[str, str]:
+    """The label and the title."""
     if text in _KNOWN:
         return text, ""
     if tagged := _TAGGED.fullmatch(text):
         return tagged[1], tagged[2]
-    return COMMERCIAL if _COMMERCIAL.fullmatch(text) else STORY, text
+    if _COMMERCIAL.fullmatch(text):
+        return COMMERCIAL, text
+    return label_named(text) if among_classes and text else STORY, text

@@ -81,7 +81,7 @@ def _marks(track: Track) -> dict[str, Any]:
         "starts": rounded(track.starts),
         "ends": rounded(track.stops),
         "values": percentages(_stretched(values)),
-        "labels": labels if any(labels) else None,
+        "labels": labels if isinstance(track, Text) or len(set(labels)) > 1 else None,
     }
 
 

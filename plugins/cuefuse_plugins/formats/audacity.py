@@ -40,6 +40,6 @@ class AudacityWriter(Writer):
     suffix = ".audacity.txt"
 
     def segments(self, segments: Segments) -> str:
-        return "".join(
-            f"{s.start:.6f}\t{s.end:.6f}\t{headings.one_line(headings.tagged_heading(s))}\n" for s in segments
-        )
+        among_classes = headings.are_classes([headings.heading(segment) for segment in segments])
+        rows = ((s, headings.one_line(headings.tagged_heading(s, among_classes=among_classes))) for s in segments)
+        return "".join(f"{segment.start:.6f}\t{segment.end:.6f}\t{text}\n" for segment, text in rows)

@@ -7,8 +7,7 @@ non-drop timecode for clock time.
 import re
 from collections.abc import Iterator
 
-from cuefuse import Content, LineError, Reader, Text, times
-from cuefuse.media.eia608 import caption_lines
+from cuefuse import Content, LineError, Reader, Text, caption_lines, times
 
 FRAME = 1001 / 30000
 

@@ -167,7 +167,7 @@ function drawMarks(pen, view, { starts, ends, values, labels }, top, colour) {
     if (ends[index] < view.start || right < reached) continue;
     const left = Math.max(view.x(starts[index]), GUTTER, reached);
     const width = Math.max(right - left - 1, 1.5);
-    const alpha = (width > 24 ? 0.2 : 0.35) + ((width > 24 ? 0.2 : 0.55) * (values[index] ?? 0)) / 100;
+    const alpha = (width > 8 ? 0.5 : 1) * (0.4 + (0.55 * (values[index] ?? 0)) / 100);
     box(pen, colour, alpha, left, top + 2, width, HEIGHTS.lane - 4);
     if (labels?.[index]) write(pen, ink.text, labels[index], left + 4, top + HEIGHTS.lane / 2, width - 4);
     reached = left + width;
@@ -179,7 +179,7 @@ function drawLanes(view, starts) {
   const height = data.lanes.length * HEIGHTS.lane;
   const pen = penFor(byId("lanes"), height);
   const lanes = data.lanes.map((lane, row) => [lane, row * HEIGHTS.lane, colourOf(lane.modality, MODALITY_COLOURS)]);
-  const shown = lanes.filter(([, top]) => top + HEIGHTS.lane > scroller.scrollTop && top < scroller.scrollTop + innerHeight / 5);
+  const shown = lanes.filter(([, top]) => top + HEIGHTS.lane > scroller.scrollTop && top < scroller.scrollTop + innerHeight / 4);
   for (const [lane, top, colour] of shown) write(pen, colour, lane.name, 0, top + HEIGHTS.lane / 2, GUTTER);
   clipToView(pen, view);
   for (const [lane, top, colour] of shown) {
