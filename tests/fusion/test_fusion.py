@@ -96,6 +96,15 @@ def test_one_tiny_recording_trains_and_trains_alike_twice(classifier, positives)
     assert_equal(state, fusion.fit(X, y, groups=np.zeros(12)))
 
 
+def test_stated_weights_survive_a_branch_that_training_never_had(table):
+    X, y = table(columns=6)
+    branches = {"sound": early([0, 1]), "picture": early([2, 3]), "words": early([4, 5])}
+    fusion = Late(LateSettings(combiner={"weighted": {"weights": [1, 9, 3]}}, calibration="none"), branches)
+    state = fusion.fit(np.where(np.arange(6) // 2 == 1, NAN, X), y)
+    own = fusion.branch_log_odds(state, X)
+    assert_allclose(expit(fusion.log_odds(state, X)), (expit(own["sound"]) + 3 * expit(own["words"])) / 4)
+
+
 def test_one_class_gives_a_constant_and_no_evidence_an_error(table):
     X, y = table()
     assert (late().log_odds(late().fit(X, 0 * y), X) < -5).all()
@@ -156,7 +165,7 @@ def test_published_weights_join_as_evidence_above_resting(table):
     words, resting, partly_unknown, fired, alone = fusion.log_odds(state, rows)
     assert (resting, partly_unknown, fired, alone) == pytest.approx((words, words, words + 0.5 * 2, 0.5))
     assert fusion.shares(state, rows)["published"][:4] == pytest.approx([NAN, 0, 0, 1], nan_ok=True)
-    assert "published: published weights, counted 0.5 times" in fusion.describe(state, list("abcd"))
+    assert "published: published weights, with its evidence weighted 0.5" in fusion.describe(state, list("abcd"))
 
 
 @pytest.mark.parametrize(("resting", "shift"), [(-1.0, 1.5), ([0.5, 1.0], 0.0)])

@@ -68,9 +68,9 @@ class Early(Fusion):
 
     def given(self) -> State | None:
         width, binarizer = len(self.columns), self.settings.binarizer
-        steps: State = {"known": np.ones(width, dtype=bool), "compact": False, "filling": None, "transforms": []}
         if self.settings.transforms:
             return None
+        steps: State = {"known": np.ones(width, dtype=bool), "compact": False, "filling": None, "transforms": []}
         if binarizer is not None:
             steps["binarizer"] = binarizer.given(width)
             if steps["binarizer"] is None:
@@ -132,9 +132,8 @@ class Early(Fusion):
             part = self._hiding_unknown(steps, X[block])
             rows = np.flatnonzero(known_cells(part, axis=1))
             if rows.size:
-                decisions = odds.per_class(
-                    self.classifier.decide(steps["classifier"], self._prepare(steps, part[rows]))
-                )
+                prepared = self._prepare(steps, part[rows])
+                decisions = odds.per_class(self.classifier.decide(steps["classifier"], prepared))
                 if decisions.shape != (len(rows), classes):
                     raise CuefuseError(f"The classifier gave {decisions.shape[1]} scores a row for {classes} classes.")
                 scores[block][rows] = decisions

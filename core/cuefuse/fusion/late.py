@@ -49,7 +49,7 @@ class Late(Fusion):
             "learned": learned,
             "given": self._given_states([name for name in self.branches if name not in learned and classes == 2]),
         }
-        state["joining"] = fit_joining(self.settings, self._on_one_prior(state, scores), y)
+        state["joining"] = fit_joining(self._for_learned(state), self._on_one_prior(state, scores), y)
         return state, self._of_learned(state, scores, len(y))
 
     def given(self) -> State | None:
@@ -78,6 +78,10 @@ class Late(Fusion):
     def _log_probabilities(self, state: State, X: Floats) -> Floats:
         return self._of_all(state, self._branch_scores(state, X), X)
 
+    def _for_learned(self, state: State) -> LateSettings:
+        combiner = self.settings.combiner.for_branches([name in state["learned"] for name in self.branches])
+        return self.settings.model_copy(update={"combiner": combiner})
+
     def _on_one_prior(self, state: State, scores: Mapping[str, Floats]) -> Floats:
         """Scores as (rows, branches, classes), as if each branch's training rows had had the usual mix of classes."""
         return odds.normalised(np.stack([scores[name] - _skew(state, name) for name in scores], axis=1))
@@ -86,7 +90,7 @@ class Late(Fusion):
         scores = {name: scores[name] for name in scores if name in state["learned"]}
         if not scores:
             return np.full((rows, len(state["prior"])), np.nan)
-        combined = joined(self.settings, state["joining"], self._on_one_prior(state, scores))
+        combined = joined(self._for_learned(state), state["joining"], self._on_one_prior(state, scores))
         if telling := [name for name in scores if self.branches[name].presence_counts]:
             present = np.column_stack([~np.isnan(scores[name][:, 0]) for name in telling])
             skews = np.array([_skew(state, name) for name in telling])
@@ -128,10 +132,8 @@ class Late(Fusion):
             if name in state["learned"]:
                 heading, fitted = "learned", state["learned"][name]
             elif name in state["given"]:
-                heading, fitted = (
-                    f"published weights, counted {self._stated(name).weight:g} times",
-                    state["given"][name],
-                )
+                heading = f"published weights, with its evidence weighted {self._stated(name).weight:g}"
+                fitted = state["given"][name]
             else:
                 lines.append(f"{name}: not used, as training had no evidence for it")
                 continue

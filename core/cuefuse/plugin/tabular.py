@@ -6,7 +6,7 @@ library's versions. `X` has shape (rows, columns), and `y` holds class numbers f
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from cuefuse.arrays import Array, Floats, State
 from cuefuse.plugin.base import Plugin
@@ -95,6 +95,10 @@ class Combiner(Plugin):
     @abstractmethod
     def combine(self, state: State, scores: Floats) -> Floats:
         """Shape (rows, classes): log-probabilities, up to a constant in each row."""
+
+    def for_branches(self, kept: Sequence[bool]) -> Self:
+        """This combiner once some branches are left out for want of training data. For settings that list them."""
+        return self
 
     def is_calibrated(self) -> bool:
         """Whether the result is sound as it is. Otherwise the fusion calibrates it."""

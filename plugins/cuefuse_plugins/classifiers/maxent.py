@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Classifier, CuefuseError, Floats, State, matrices
-from cuefuse_plugins.classifiers.agreement import Prior, signs, solve_by_scaling, solve_fast
+from cuefuse_plugins.classifiers.agreement import Prior, log_loss, signs, solve_by_scaling, solve_fast
 from cuefuse_plugins.classifiers.selection import Candidates
 
 ALWAYS = -1
@@ -89,10 +89,7 @@ class MaximumEntropy(Classifier):
         weights: Floats = np.empty(0)
         for count in range(len(S)):
             if self.bias and count == 0:
-                column, gain = (
-                    ALWAYS,
-                    len(y) * np.log(2) + (y * np.log(y.mean()) + (1 - y) * np.log(1 - y.mean())).sum(),
-                )
+                column, gain = ALWAYS, len(y) * np.log(2) - float(log_loss(np.log(y.sum() / (1 - y).sum()), y))
             else:
                 column, S[count], gain = candidates.take_best(weights.astype(np.float32) @ S[:count])
             chosen.append(column)
@@ -101,14 +98,14 @@ class MaximumEntropy(Classifier):
             prior = Prior(centres[chosen], np.array(strengths))
             weights = solve_fast(S[: count + 1], y, prior, np.append(weights, 0), iterations=50, within=len(y) * 1e-6)
         start = weights if self.solver == "fast" else prior.centre
-        weights = self._solve(S.astype(float), y, prior, start)
+        weights = self._solve(S, y, prior, start)
         return {"chosen": np.array(chosen), "weights": weights, "gains": np.array(gains)}
 
     def _solve(self, S: Floats, y: Floats, prior: Prior, start: Floats) -> Floats:
         solve = solve_fast if self.solver == "fast" else solve_by_scaling
-        return solve(
-            S.astype(float, copy=False) if S.size < 10_000_000 else S, y, prior, start, iterations=self.iterations
-        )
+        if S.size < 10_000_000:  # a small table can afford the last digits
+            S = S.astype(float, copy=False)
+        return solve(S, y, prior, start, iterations=self.iterations)
 
     def _strengths(self, S: Floats, y: Floats, predicates: int) -> Floats:
         if self.penalty != "auto":

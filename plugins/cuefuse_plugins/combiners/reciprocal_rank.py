@@ -27,15 +27,8 @@ class ReciprocalRank(Combiner):
         return {"ladders": [[_ladder(values[~np.isnan(values)]) for values in branch] for branch in branches]}
 
     def combine(self, state: State, scores: Floats) -> Floats:
-        ranks = np.array(
-            [
-                [
-                    np.interp(values, ladder["values"], ladder["ranks"])
-                    for values, ladder in zip(_values(b), ladders, strict=True)
-                ]
-                for b, ladders in zip(scores.transpose(1, 0, 2), state["ladders"], strict=True)
-            ]
-        )
+        branches = zip(scores.transpose(1, 0, 2), state["ladders"], strict=True)
+        ranks = np.array([_ranks(own, ladders) for own, ladders in branches])
         present = ~np.isnan(scores[:, :, 0].T)[:, None]
         counted = present.sum(axis=0) if self.absent == "ignored" else len(present)
         support = (np.where(present, (self.k + 1) / (self.k + ranks), 0).sum(axis=0) / counted).T
@@ -45,6 +38,11 @@ class ReciprocalRank(Combiner):
 def _values(scores: Floats) -> Floats:
     """What is ranked, with shape (classes, rows); for two classes, class 1 alone."""
     return np.atleast_2d(odds.log_odds(scores).T)
+
+
+def _ranks(scores: Floats, ladders: list[State]) -> list[Floats]:
+    classes = zip(_values(scores), ladders, strict=True)
+    return [np.interp(values, ladder["values"], ladder["ranks"]) for values, ladder in classes]
 
 
 def _ladder(values: Floats) -> State:

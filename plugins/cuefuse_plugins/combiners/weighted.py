@@ -1,7 +1,7 @@
 """A weighted mean of the branches."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -17,10 +17,18 @@ class Weighted(Combiner):
         default=None, max_length=1000, description="One for each branch, in order. By default they are learned."
     )
 
+    def for_branches(self, kept: Sequence[bool]) -> Self:
+        if self.weights is None:
+            return self
+        return self.model_copy(update={"weights": tuple(self._stated(len(kept))[list(kept)].tolist())})
+
+    def _stated(self, branches: int) -> Floats:
+        if self.weights is not None and len(self.weights) != branches:
+            raise CuefuseError(f"weighted has {len(self.weights)} weights for {branches} branches.")
+        return np.ones(branches) if self.weights is None else np.array(self.weights)
+
     def unlabelled(self, scores: Floats) -> State:
-        if self.weights is not None and len(self.weights) != scores.shape[1]:
-            raise CuefuseError(f"weighted has {len(self.weights)} weights for {scores.shape[1]} branches.")
-        return {"weights": np.ones(scores.shape[1]) if self.weights is None else np.array(self.weights)}
+        return {"weights": self._stated(scores.shape[1])}
 
     def fit(self, scores: Floats, y: Array) -> State:
         """The mixture that gives the true classes the highest likelihood, by expectation-maximisation."""
