@@ -11,7 +11,7 @@ SHARES = np.array([0.1, 0.1, 0.1, 0.7])
 """Nested windows, as multiples of the tolerance, and their weights. The inner ones favour the likeliest sentence."""
 NEGLIGIBLE = 1e-3
 UNFITTED: State = {"scale": 1.2, "power": 1.0, "f1": 0.6}
-IMAGINED_BOUNDARIES = 4
+IMAGINED_BOUNDARIES = 10
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,8 @@ from cuefuse import (
     State,
     TrackName,
     Tracks,
+    match_times,
 )
-from cuefuse.evaluation.boundaries import match_times
 from cuefuse_plugins.text.targets import checked_boundaries, is_checked, labels_by_time
 
 SPACINGS = (5.0, 15.0, 30.0, 60.0, 120.0)

@@ -28,7 +28,7 @@ from cuefuse_plugins.text.network_inputs import WIDE, column_slices, fit_scaling
 from cuefuse_plugins.text.network_training import BATCH_ROWS, Lesson, train
 from cuefuse_plugins.text.targets import checked_boundaries, is_checked, label_flags, marked_labels, opening_shares
 
-FEWEST_STEPS, MOST_STEPS = 60, 3000
+FEWEST_STEPS, MOST_STEPS = 60, 1500
 SIDE_TASK = 0.3
 """The weight of a target that is learned only because it helps the others."""
 
