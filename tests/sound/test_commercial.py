@@ -43,7 +43,7 @@ def test_no_single_weak_sign_makes_a_break():
 
 def test_the_words_can_overrule_a_music_bed():
     assert len(found(music=BED)["commercial"]) == 1
-    news = Series([0], [-4], ["commercial"])
+    news = Series(np.arange(0, 300, 5), np.full(60, -8), ["commercial"])
     assert not len(found(Commercial(words="said"), music=BED, said=news)["commercial"])
 
 

@@ -26,12 +26,14 @@ from cuefuse import (
 )
 from cuefuse_plugins.audio.framing import spans_from
 from cuefuse_plugins.decoders.events import Events
+from cuefuse_plugins.decoders.label_evidence import HOLD
 from cuefuse_plugins.together.commercial_signs import SIGNS, Sign, during, separators
 
 PRIOR = -1.4
 """The log-odds of a commercial where no words say otherwise: about twelve minutes in the hour."""
 SECONDS_A_WITNESS = 15
 """The seconds of a spot agree with one another, so this many count as one observation against the stated weights."""
+STRONGEST_DENIAL = -3.0
 SNAP = 4.0
 
 
@@ -73,12 +75,9 @@ class Commercial(Learner):
         if not any(present for _, present in readable):
             return None
         columns = [sign.measure(tracks, times) if present else np.zeros(len(times)) for sign, present in readable]
-        said = np.full(len(times), np.nan)
-        if words := self._said(tracks):
-            said = words.column(COMMERCIAL)[np.maximum(np.searchsorted(words.starts, times) - 1, 0)]
-            if words.examined is not None:
-                said = np.where(intervals.contains(words.examined, times), said, np.nan)
-        return np.nan_to_num(said, nan=PRIOR), np.column_stack([*columns, np.ones(len(times))])
+        words = self._said(tracks)
+        said = _tempered(words, times) if words else np.full(len(times), PRIOR)
+        return said, np.column_stack([*columns, np.ones(len(times))])
 
     def _said(self, tracks: Tracks) -> Series | None:
         words = tracks.optional(self.words, Series) if self.words else None
@@ -121,6 +120,19 @@ class Commercial(Learner):
                 snapped = np.where(np.abs(near - edges) <= np.minimum(SNAP, np.diff(edges) / 3), near, snapped)
         rows = [(start, end, value, COMMERCIAL) for (start, end), value in zip(snapped, values, strict=True)]
         return spans_from(rows, duration=tracks.duration)
+
+
+def _tempered(words: Series, times: Floats) -> Floats:
+    """The words' log-odds at these times, or the prior where nothing was said or transcribed.
+
+    Sales talk marks a commercial, but a spot may say anything, so the words count for less against one.
+    """
+    rows = np.maximum(np.searchsorted(words.starts, times) - 1, 0)
+    said = words.column(COMMERCIAL)[rows]
+    known = np.isfinite(said) & (np.abs(times - words.starts[rows]) <= HOLD)
+    if words.examined is not None:
+        known &= intervals.contains(words.examined, times)
+    return np.where(known, np.maximum(np.maximum(said, said / 2), STRONGEST_DENIAL), PRIOR)
 
 
 def _refined(stated: Floats, signs: Floats, said: Floats, truth: Floats) -> Floats:
