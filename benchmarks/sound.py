@@ -16,13 +16,28 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from scipy.io import wavfile
 
 import cuefuse
-from cuefuse import Array, Floats, Series, Sound, SoundBlock, Spans, intervals
+from cuefuse import (
+    Array,
+    Example,
+    Floats,
+    Segment,
+    Segments,
+    Series,
+    Sound,
+    SoundBlock,
+    Spans,
+    Track,
+    Tracks,
+    intervals,
+)
 from cuefuse.evaluation.boundaries import match_times
 from cuefuse.evaluation.counts import Counts
 from cuefuse.media.file import Media
 from cuefuse_plugins.audio.framing import RATE, cover
+from cuefuse_plugins.audio.jingle import Jingle
 
 Truth = list[tuple[float, float, str]]
 Row = tuple[str, str, str]
@@ -75,6 +90,17 @@ def music(media: Path) -> Iterator[Row]:
     yield "the same, counting `speech over music` as music", f"{np.mean(at_all):.3f}", ""
 
 
+def beds(media: Path) -> Iterator[Row]:
+    voices, tunes = (
+        [decoded(path)[: 25 * RATE] for path, _ in labelled(media / "speech-music-gtzan", "class", f"test_{kind}_*")]
+        for kind in ("speech", "music")
+    )
+    for name, gain in (("10 dB down", 10**-0.5), ("20 dB down", 0.1), ("left out", 0.0)):
+        mixes = [voice / voice.std() + gain * tune / tune.std() for voice, tune in zip(voices, tunes, strict=True)]
+        share = np.mean([intervals.covered(cover(heard(mix, "music")), 0, 25) / 25 for mix in mixes])
+        yield f"speech over music: seconds found with the music {name}", f"{share:.0%}", ""
+
+
 def pitch(media: Path) -> Iterator[Row]:
     def ours(path: Path, times: Floats) -> Floats:
         track = cuefuse.extract(path, "pitch")
@@ -107,6 +133,38 @@ def speakers(media: Path) -> Iterator[Row]:
     yield "speaker changes, F1 at 1 s", figure, ""
 
 
+def jingles(media: Path) -> Iterator[Row]:
+    """Two seconds of each test clip of music is a jingle. Each is played once, at a random moment of a news report."""
+    clips = [decoded(path) for path, _ in labelled(media / "speech-music-gtzan", "class", "test_music_*")]
+    report, jingle, random = decoded(media / "audio-genres" / "news_cnn.mp3"), Jingle(), np.random.default_rng(0)
+    tunes = [clip[10 * RATE : 12 * RATE] / clip[10 * RATE : 12 * RATE].std() for clip in clips]
+    labels = Segments(Segment(2.0 * n, 2.0 * n + 2, str(n)) for n in range(len(tunes)))
+    state = jingle.fit([Example("marked", "marked", fingerprinted(np.concatenate(tunes)), labels)])
+    for under in (None, 10, 0):
+        sound = np.resize(report / report.std(), 4 * RATE * len(tunes)) * (0 if under is None else 10 ** (-under / 20))
+        for number, tune in enumerate(tunes):
+            start = 4 * RATE * number + random.integers(RATE)
+            sound[start : start + len(tune)] += tune
+        found = jingle.apply(state, fingerprinted(sound))["jingle"]
+        hits = sum(int(label) == start // 4 for start, label in zip(found.starts + 0.1, found.labels, strict=True))
+        voice = "alone" if under is None else f"with a voice {under} dB down"
+        yield f"2 s jingles found, {voice}", f"{hits} of {len(tunes)}", ""
+    others = np.concatenate([decoded(path) for path, _ in labelled(media / "speech-music-gtzan", "class", "train_*")])
+    false = len(jingle.apply(state, fingerprinted(others))["jingle"])
+    yield f"false finds of them in {len(others) / RATE / 60:.0f} minutes of other music and speech", str(false), ""
+
+
+def fingerprinted(sound: Floats) -> Tracks:
+    return Tracks({"fingerprint": heard(sound, "fingerprint")}, duration=len(sound) / RATE)
+
+
+def heard(sound: Floats, track: str) -> Track:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "sound.wav")
+        wavfile.write(path, RATE, (sound / np.abs(sound).max()).astype(np.float32))
+        return cuefuse.extract(path, track)
+
+
 def costs(media: Path) -> Iterator[Row]:
     path = media / "radio-talk" / "wbap_a1-15.mp3"
     began = time.process_time()
@@ -126,7 +184,7 @@ def main() -> None:
     print("| measure | cuefuse | peer |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as cache:
         os.environ["CUEFUSE_CACHE"] = cache
-        for benchmark in (speech, music, pitch, speakers, costs):
+        for benchmark in (speech, music, beds, pitch, speakers, jingles, costs):
             for row in benchmark(media):
                 print(f"| {' | '.join(row)} |", flush=True)
 

@@ -15,6 +15,7 @@ WITHIN, CLUES = round(2 / STEP), 3
 ALIKE = 0.4
 """The likeness above which a stretch is the same sound."""
 STRIDE, PATIENCE = 256, 8.0
+"""Codes compared at a time, and the likeness that may be lost before a match is taken to have ended."""
 
 
 def _clues(query: Array, known: Array, *, earlier: bool) -> tuple[Array, Array]:
@@ -31,6 +32,18 @@ def _clues(query: Array, known: Array, *, earlier: bool) -> tuple[Array, Array]:
         found.append((asked[same], order[past[same] - back]))
     here, there = zip(*found, strict=True)
     return np.concatenate(here), np.concatenate(there)
+
+
+def _seeds(here: Array, there: Array) -> Iterator[tuple[int, int]]:
+    """In order, the (position, offset) at which enough clues agree: at most one a `WITHIN` for each offset."""
+    order = np.lexsort((here, here - there))
+    here, offsets = here[order], (here - there)[order]
+    first, last = slice(None, 1 - CLUES), slice(CLUES - 1, None)
+    agreed = np.flatnonzero((offsets[first] == offsets[last]) & (here[last] - here[first] <= WITHIN))
+    fresh = np.diff(here[agreed] // WITHIN, prepend=-1) != 0
+    agreed = agreed[fresh | (np.diff(offsets[agreed], prepend=0) != 0)]
+    agreed = agreed[np.argsort(here[agreed], kind="stable")]
+    return zip(here[agreed].tolist(), offsets[agreed].tolist(), strict=True)
 
 
 def _reach(query: Array, known: Array) -> int:
@@ -56,16 +69,10 @@ def matches(query: Array, known: Array | None = None, *, shortest: float) -> Ite
     Without `known`, the query is matched against its own past, from `shortest` seconds back.
     """
     earlier, known = known is None, query if known is None else known
-    here, there = _clues(query, known, earlier=earlier)
-    order = np.lexsort((here, here - there))
-    here, offsets = here[order], (here - there)[order]
-    rest = slice(CLUES - 1, None), slice(None, 1 - CLUES)
-    seeds = np.flatnonzero((offsets[rest[0]] == offsets[rest[1]]) & (here[rest[0]] - here[rest[1]] <= WITHIN))
-    if earlier:
-        seeds = seeds[offsets[seeds] * STEP >= shortest]
-    seeds = seeds[np.argsort(here[seeds], kind="stable")]
     done: dict[int, int] = defaultdict(int)
-    for position, offset in zip(here[seeds].tolist(), offsets[seeds].tolist(), strict=True):
+    for position, offset in _seeds(*_clues(query, known, earlier=earlier)):
+        if earlier and offset * STEP < shortest:
+            continue
         if position < done[offset]:
             continue
         start = position - _reach(query[:position][::-1], known[: position - offset][::-1])
