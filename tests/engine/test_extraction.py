@@ -172,3 +172,10 @@ def test_a_large_file_is_not_read_again(sound, monkeypatch):
     monkeypatch.setattr("hashlib.file_digest", lambda *_: pytest.fail("the file was read"))
     monkeypatch.setattr("av.open", lambda *_, **__: pytest.fail("the file was opened"))
     assert engine(Peak()).run(sound, ["peak"])["peak"] == first
+
+
+@pytest.mark.parametrize("timecode", ["00:00:05:00", "01:00:05:00", "10:00:05;00"])
+def test_broadcast_captions_count_from_the_hour_that_their_timecode_starts_at(tmp_path, timecode):
+    pop_on = "9420 9420 9470 9470 c8e5 ecec ef80 942f 942f"
+    (tmp_path / "show.scc").write_text(f"Scenarist_SCC V1.0\n\n{timecode}\t{pop_on}\n")
+    assert cuefuse.extract(tmp_path / "show.scc", "words").starts == pytest.approx([5.2], abs=0.15)

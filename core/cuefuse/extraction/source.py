@@ -1,11 +1,13 @@
 """A recording's files, opened on behalf of extractors."""
 
+import math
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
 from cuefuse.errors import CuefuseError
 from cuefuse.exchange.reading import read_transcript
+from cuefuse.exchange.times import timecode_frames
 from cuefuse.extraction.cache import Cache, key_of
 from cuefuse.extraction.fingerprint import code_digest, file_digest
 from cuefuse.media.file import Media
@@ -38,7 +40,14 @@ class Source:
     @cached_property
     def transcript(self) -> Text:
         assert self.recording.transcript is not None
-        return read_transcript(self.recording.transcript, registry=self._registry, encoding=self.recording.encoding)
+        text = read_transcript(self.recording.transcript, registry=self._registry, encoding=self.recording.encoding)
+        if (origin := text.meta.get("programme_start")) is None:
+            return text
+        # The file is timed by timecode. The media's own first timecode is a better origin than the reader's guess.
+        if self.recording.media and (rate := self.info.frame_rate):
+            frames = timecode_frames(self.info.timecode or "", round(rate))
+            origin = frames / rate if frames and frames / rate < text.ends.max(initial=0) else origin
+        return text.shifted(-origin).between(0, math.inf)
 
     @cached_property
     def media_key(self) -> str | None:
@@ -50,7 +59,10 @@ class Source:
         if not (path := self.recording.transcript):
             return None
         readers = [code_digest(e) for e in self._registry.of_kind("reader") if e.package != BUILT_IN]
-        return key_of(__version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers)
+        timecode = self.recording.media and self.info.timecode
+        return key_of(
+            __version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers, timecode
+        )
 
     @cached_property
     def info(self) -> MediaInfo:

@@ -25,7 +25,7 @@ def as_data(
         alias: settings and {key: settings[key] for key in (fast or {})[alias] or () if key in settings}
         for alias, settings in data["fast"].items()
     }
-    return {key: value for key, value in data.items() if value or key == "titlers" or value == 0}
+    return {key: value for key, value in data.items() if value or value == 0 or key == "titlers"}
 
 
 def _entry(alias: str, choice: Any) -> Any:

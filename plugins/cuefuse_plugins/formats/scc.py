@@ -6,11 +6,13 @@ non-drop timecode for clock time.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cuefuse import Content, LineError, Reader, Text, caption_lines, times
 
 FRAME = 1001 / 30000
 
+_TIMECODE = re.compile(r"(\d\d)[:;](\d\d)[:;]\d\d([:;.,])")
 _PAIR = re.compile("[0-9a-fA-F]{4}")
 
 
@@ -24,7 +26,14 @@ class SccReader(Reader):
         return "transcript" if text.lstrip().startswith("Scenarist_SCC") else None
 
     def transcript(self, text: str) -> Text:
-        return caption_lines(_byte_pairs(text))
+        return replace(caption_lines(_byte_pairs(text)), meta={"programme_start": _programme_start(text)})
+
+
+def _programme_start(text: str) -> float:
+    """Broadcast masters start on a whole hour of timecode, usually 01 or 10, after up to two minutes of leader."""
+    first = _TIMECODE.search(text)
+    hour = first and int(first[1]) + (int(first[2]) >= 58)
+    return (times.timecode_frames(f"{hour:02}:00:00{first[3]}00", 30) or 0) * FRAME if first else 0.0
 
 
 def _byte_pairs(text: str) -> Iterator[tuple[float, int, int]]:
