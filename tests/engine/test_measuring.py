@@ -72,8 +72,8 @@ def test_rows_can_be_picked_and_the_predicate_prints_as_a_sentence():
     asked = {"track": "long_pauses", "window": {"around": 2.5}, "longer_than": 0.5, "value_above": 1, "outside": "ads"}
     pauses = Spans([10, 30, 50, 70], [11, 30.2, 51, 71], [2, 2, 0.5, 2])
     assert at([10, 30, 50, 70], asked, long_pauses=pauses, ads=Spans([60], [90])) == [1, 0, 0, 0]
-    assert str(column(asked)) == (
-        "there is a stretch of long pauses longer than 0.5 s with a value over 1 outside ads "
+    assert column(asked).sentence() == (
+        "there is a stretch of long pauses longer than 0.5 s with a value over 1 outside any ads "
         "within 2.5 s of the candidate"
     )
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
 
-from cuefuse.pipeline.references import KnownTrack, offer_in
+from cuefuse.pipeline.references import KnownTrack, Offer, offer_in
 from cuefuse.plugin.base import Settings
 from cuefuse.timeline.tracks import Series
 
@@ -15,11 +15,11 @@ PHRASES: dict[Measure, str] = {
     "present": "there is {what} {when}",
     "starts": "{what} starts {when}",
     "ends": "{what} ends {when}",
-    "count": "the count of {what} starting {when}",
+    "count": "the number of times that {what} starts {when}",
     "share": "the share covered by {what} {when}",
-    "longest": "the length of the longest {what} {when}",
+    "longest": "the greatest length of {what} {when}",
     "distance": "the time to the nearest start of {what} {when}",
-    "value": "the nearest value of {what} {when}",
+    "value": "the value of {what} {when}",
     "mean": "the mean of {what} {when}",
     "max": "the largest value of {what} {when}",
     "min": "the smallest value of {what} {when}",
@@ -111,21 +111,24 @@ class Measurement(Settings):
     def tracks(self) -> list[str]:
         return [name for name in (self.track, self.inside, self.outside) if name]
 
-    def __str__(self) -> str:
+    def sentence(self, offer: Offer | None = None) -> str:
+        """With the offer, tracks are called by their nouns."""
         filters = {
             "({})": self.column,
             "labelled {!r}": self.label,
             "longer than {:g} s": self.longer_than,
             "with a value over {:g}": self.value_above,
-            "inside {}": self.inside,
-            "outside {}": self.outside,
+            "inside any {}": self.inside,
+            "outside any {}": self.outside,
         }
-        what = " ".join([self.track, *(form.format(given) for form, given in filters.items() if given is not None)])
-        if self.measure in ("present", "starts", "ends"):
-            what = f"a stretch of {what}"
+        name = self.track.replace("_", " ")
+        noun = (offer and offer.require(self.track).noun) or (
+            name if self.measure in OF_SERIES else f"a stretch of {name}"
+        )
+        what = " ".join([noun, *(form.format(given) for form, given in filters.items() if given is not None)])
         limits = {"above": self.above, "at least": self.at_least, "below": self.below}
         tests = " and ".join(f"{word} {limit:g}" for word, limit in limits.items() if limit is not None)
-        return PHRASES[self.measure].format(what=what.replace("_", " "), when=self.window) + (tests and f" is {tests}")
+        return PHRASES[self.measure].format(what=what, when=self.window) + (tests and f" is {tests}")
 
 
 class Combination(Settings):
@@ -141,7 +144,7 @@ class Combination(Settings):
             raise ValueError("list some predicates under all, any or none")
         for part in self.parts:
             if isinstance(part, Measurement) and not part.is_predicate:
-                raise ValueError(f"'{part}' is a number. Make it a predicate with above, at_least or below")
+                raise ValueError(f"'{part.sentence()}' is a number. Make it a predicate with above, at_least or below")
         return self
 
     @property
@@ -151,10 +154,10 @@ class Combination(Settings):
     def tracks(self) -> list[str]:
         return [name for part in self.parts for name in part.tracks()]
 
-    def __str__(self) -> str:
-        clauses = [str(part) for part in self.all]
-        clauses += [f"either {', or '.join(map(str, self.any))}"] if self.any else []
-        return ", and ".join(clauses + [f"it is not so that {part}" for part in self.none])
+    def sentence(self, offer: Offer | None = None) -> str:
+        every, some, none = ([part.sentence(offer) for part in parts] for parts in (self.all, self.any, self.none))
+        either = [f"either {', or '.join(some)}"] if some else []
+        return ", and ".join([*every, *either, *(f"it is not so that {part}" for part in none)])
 
 
 def _form(given: Any) -> str:

@@ -65,7 +65,7 @@ class Layout:
         self._slots: dict[_Slot, int] = {}
         self.fusion = fusion.build(self._select)
         self.measured = [slot.column for slot in self._slots]
-        self.columns = list(map(str, self.measured))
+        self.columns = [column.sentence(offer) for column in self.measured]
         self.modalities = list(map(self._modality, self.measured))
 
     def _select(self, branch: Branch) -> tuple[list[int], list[str]]:

@@ -13,11 +13,15 @@ TrackName = Annotated[str, StringConstraints(pattern=r"^\w[\w-]{0,63}$")]
 
 @dataclass(frozen=True)
 class Gives:
-    """A track that a plugin provides. The modality is "sound", "picture", "words" or a name of the plugin's own."""
+    """A track that a plugin provides. The modality is "sound", "picture", "words" or a name of the plugin's own.
+
+    `noun` is what sentences call one row ("a significant pause") or, for a series, its value ("the loudness").
+    """
 
     track: str
     kind: type[Track]
     modality: str
+    noun: str = ""
 
 
 @dataclass(frozen=True)
