@@ -105,6 +105,14 @@ def test_stated_weights_survive_a_branch_that_training_never_had(table):
     assert_allclose(expit(fusion.log_odds(state, X)), (expit(own["sound"]) + 3 * expit(own["words"])) / 4)
 
 
+def test_a_wide_modality_does_not_drown_a_narrow_one(table):
+    X, y = table(600, columns=2)
+    X = np.hstack([X, np.random.default_rng(1).normal(size=(600, 200))])
+    fusions = [Early(EarlySettings(balance=b), range(202), ["sound"] * 2 + ["noise"] * 200) for b in (0, 0.5)]
+    drowned, heard = (roc_auc_score(y[200:], f.log_odds(f.fit(X[:200], y[:200]), X[200:])) for f in fusions)
+    assert heard > drowned + 0.03
+
+
 def test_one_class_gives_a_constant_and_no_evidence_an_error(table):
     X, y = table()
     assert (late().log_odds(late().fit(X, 0 * y), X) < -5).all()

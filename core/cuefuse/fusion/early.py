@@ -113,12 +113,17 @@ class Early(Fusion):
             if settings.binarizer is not None:
                 X = settings.binarizer.transform(steps["binarizer"], X)
             if settings.transforms or not self.classifier.takes_missing:
-                steps["filling"] = missing.fit_filling(X, standardise=settings.standardise)
+                steps["filling"] = missing.fit_filling(X, deviations=self._deviations())
                 X = missing.filled(steps["filling"], X)
             for transform in settings.transforms:
                 steps["transforms"].append(transform.fit(X, y))
                 X = transform.transform(steps["transforms"][-1], X)
         return steps | {"classifier": self.classifier.fit(X, y)}
+
+    def _deviations(self) -> Floats | None:
+        if self.settings.binarizer is not None or not self.settings.standardise:
+            return None
+        return missing.balanced_deviations(self.modalities, self.settings.balance)
 
     def _hiding_unknown(self, steps: State, X: Floats) -> Floats:
         """A column that training never had says nothing, whatever it holds later."""

@@ -48,8 +48,18 @@ def _evening_copies(present: Array, y: Array, random: np.random.Generator) -> li
     return copies
 
 
-def fit_filling(X: Floats, *, standardise: bool) -> State:
-    """Each column's mean and scale, and one column to watch for each way in which values go missing."""
+def balanced_deviations(modalities: Array, balance: float) -> Floats:
+    """A standard deviation for each column that keeps a modality of many columns from drowning one of few."""
+    _, modality, widths = np.unique(modalities, return_inverse=True, return_counts=True)
+    variances = widths[modality] ** -float(balance)
+    return np.asarray(np.sqrt(variances / variances.mean()))
+
+
+def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
+    """Each column's mean and scale, and one column to watch for each way in which values go missing.
+
+    Measurements are scaled to the standard `deviations`, if there are any.
+    """
     centre, scale, shift = np.zeros(X.shape[1]), np.ones(X.shape[1]), np.zeros(X.shape[1])
     watched: dict[bytes, int] = {}
     for index, column in enumerate(X.T):
@@ -59,8 +69,8 @@ def fit_filling(X: Floats, *, standardise: bool) -> State:
             watched.setdefault(np.packbits(missing).tobytes(), index)
         if values.size:
             centre[index] = values.mean()
-            if standardise and not ((values == 0) | (values == 1)).all():  # predicates stay as they are
-                shift[index], scale[index] = centre[index], values.std() if np.ptp(values) else 1.0
+            if deviations is not None and not ((values == 0) | (values == 1)).all():  # predicates stay as they are
+                shift[index], scale[index] = centre[index], values.std() / deviations[index] if np.ptp(values) else 1.0
     return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
 
 

@@ -21,7 +21,10 @@ class EarlySettings(Settings):
     )
     classifier: Use[Classifier] = Field(default=DEFAULT, validate_default=True, description="Judges each row.")
     standardise: bool = Field(
-        default=True, description="Give each measurement mean 0 and variance 1 for transforms and classifiers."
+        default=True, description="Put the measurements on one scale for transforms and classifiers."
+    )
+    balance: float = Field(
+        default=0.5, ge=0, le=1, description="In standardising, 0 gives each column the same say and 1 each modality."
     )
     dropout: float = Field(
         default=0.25, ge=0, le=1, description="The share of training rows also shown with some modalities hidden."

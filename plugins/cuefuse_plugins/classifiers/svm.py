@@ -51,14 +51,16 @@ class Svm(Classifier):
             rows = _sample(y, self.most_rows)
             X, y = X[rows], y[rows]
         counts = np.bincount(y)
-        # A sampled row stands for those left out, so that the boundary stays where it was.
-        shares = np.full(len(counts), 1 / len(counts)) if self.balanced else totals / totals.sum()
-        costs = self.C * shares / (counts / len(y))
-        gamma = self._gamma(X)
+        costs = self.C * (len(y) / len(counts) / counts if self.balanced else np.ones(len(counts)))
+        kernel = self._kernel(self._gamma(X))
         weights, biases = np.zeros((len(y), len(counts) - 1)), []
         for low, high in combinations(range(len(counts)), 2):
             rows = np.flatnonzero((y == low) | (y == high))
-            machine = self._fit_pair(X[rows], (y[rows] == high).astype(int), self._kernel(gamma), costs[[low, high]])
+            pair, is_high = X[rows], (y[rows] == high).astype(int)
+            machine = self._fit_pair(pair, is_high, kernel, costs[[low, high]])
+            if not self.balanced and (stands_for := totals / counts)[[low, high]].max() > 1:
+                sums = kernel.weighted_sums(pair, pair[machine.support], machine.weights)
+                machine = machine._replace(bias=_best_bias(sums, is_high, stands_for[y[rows]]))
             support = rows[machine.support]
             weights[support, np.where(y[support] == low, high - 1, low)] = machine.weights
             biases.append(machine.bias)
@@ -69,7 +71,7 @@ class Svm(Classifier):
             "counts": np.bincount(y[support], minlength=len(counts)),
             "weights": weights[support],
             "biases": np.array(biases),
-            "gamma": gamma,
+            "gamma": kernel.gamma,
         }
 
     def decide(self, state: State, X: Floats) -> Floats:
@@ -120,6 +122,13 @@ def _sample(y: Array, size: int) -> Array:
     ascending = np.sort(counts)
     each = max(1, ((size - np.cumsum(ascending) + ascending) // np.arange(len(counts), 0, -1)).max())
     return np.sort(np.concatenate([random.permutation(np.flatnonzero(y == c))[:each] for c in range(len(counts))]))
+
+
+def _best_bias(sums: Floats, y: Array, stands_for: Floats) -> float:
+    """The bias with the least hinge loss over all the rows that a sample stands for, so sampling moves no boundary."""
+    kinks = 2 * y - 1 - sums
+    order = np.argsort(kinks)
+    return float(kinks[order][np.searchsorted(np.cumsum(stands_for[order]), stands_for @ y)])
 
 
 def _against_the_rest(sums: Floats, biases: Floats) -> Floats:
