@@ -48,6 +48,13 @@ def test_chosen_frames_equal_those_of_a_whole_decode(counting, numbers, threads)
     assert all(np.array_equal(a.pixels, b.pixels) for a, b in zip(chosen, expected, strict=True))
 
 
+def test_headers_that_come_only_once_serve_later_groups(tmp_path):
+    first, *later = write_video(tmp_path / "a.h264", numbered(150), gop=50).read_bytes().split(b"\0\0\0\1\x67")[1:]
+    groups = [b"\0\0\0\1\x67" + first, *(b"\0" + group[group.index(b"\0\0\1\x65") :] for group in later)]
+    (tmp_path / "b.h264").write_bytes(b"".join(groups))
+    assert [number_of(frame) for frame in seen(tmp_path / "b.h264", at=np.array([2.0, 4.4]), threads=2)] == [50, 110]
+
+
 def test_key_frames_spans_and_rates(counting):
     path, frames = counting
     times = np.array([frame.time for frame in frames])

@@ -60,6 +60,12 @@ def test_a_dissolve_is_one_transition(tmp_path, seconds):
     assert (start, end) == pytest.approx((1, 1 + seconds), abs=0.2 + seconds / 10)
 
 
+def test_a_wipe_is_one_transition(tmp_path):
+    wipe = [np.hstack([scene(2)[:, :edge], scene(1)[:, edge:]]) for edge in range(0, 160, 8)]
+    [(_, start, end)] = transitions(tmp_path / "a.mp4", shot(1, 1.2) + wipe + shot(2, 1))
+    assert (start, end) == pytest.approx((1.2, 2), abs=0.2)
+
+
 def test_a_dip_to_black_is_one_fade(tmp_path):
     dip = [*dissolve(scene(1), BLACK, 0.5), *[BLACK] * 3, *dissolve(BLACK, scene(2), 0.5)]
     [(label, start, end)] = transitions(tmp_path / "a.mp4", shot(1, 1) + dip + shot(2, 1))

@@ -83,7 +83,9 @@ def decoded_pictures(
     decoder = stream.codec_context
     left_out = index.idle(wanted) & anchors_suffice
     packets, position, latest = source.packets([stream]), 0, -np.inf
-    for first, stop in runs(index.needed_for(wanted)[index.of_packet]).tolist():
+    needed = index.needed_for(wanted)
+    needed[index.keys.argmax()] = True  # it may alone hold the headers, or name an old encoder whose bugs need undoing
+    for first, stop in runs(needed[index.of_packet]).tolist():
         run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
         numbers = index.of_packet[first:stop].tolist()
         fed = ((number, packet) for number, packet in zip(numbers, run, strict=False) if not left_out[number])

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
+from av.format import Flags
 from av.stream import Discard, Disposition, Stream
 
 from cuefuse.errors import CuefuseError
@@ -70,7 +71,7 @@ class Source:
         """These streams' packets in file order, restamped so that 0 is the start, each with its time in seconds."""
         wanted = {stream.index for stream in streams}
         continuous = [s for s in self.container.streams if s.type in ("audio", "video")]
-        if self.container.format.flags & av.format.Flags.ts_discont.value:
+        if Flags.ts_discont in Flags(self.container.format.flags):
             # Every pass has to meet the same jumps in the same order, so every pass reads all sound and pictures.
             shared = Clock(self.origin, longest_gap=_BROADCAST_GAP)
             clocks = {stream.index: shared for stream in continuous}

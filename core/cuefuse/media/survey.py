@@ -14,7 +14,7 @@ from cuefuse.media.wants import MediaInfo
 from cuefuse.timeline.tracks import Text
 
 _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE; higher values are field orders
-_KEY_TRIALS = 3
+_KEY_TRIALS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,15 +80,15 @@ class _Indexer:
             self._sizes.append(packet.size)
             self._keys.append(packet.is_keyframe)
             self._awaits_field = is_field
-            if packet.is_keyframe and len(self._times) > 1 and not is_field:
+            if packet.is_keyframe and not is_field:
                 self._try_key(packet)
         self._of_packet.append(len(self._times) - 1)
         self._stamped = self._stamped or (packet.pts is not None and packet.stream.container.format.name != "avi")
 
     def _try_key(self, packet: Packet) -> None:
-        """Streams that refresh a strip at a time mark frames as keys that give no picture alone."""
+        """Streams that refresh a strip at a time mark frames as keys that give no picture alone, bar the first."""
         decoder = packet.stream.codec_context
-        if decoder.name == "h264" and not any(self._keys_tried) and len(self._keys_tried) < _KEY_TRIALS:
+        if decoder.name == "h264" and not any(self._keys_tried[1:]) and len(self._keys_tried) < _KEY_TRIALS:
             try:
                 self._keys_tried.append(bool(decoder.decode(packet) + decoder.decode(None)))
             except av.FFmpegError:
@@ -97,7 +97,7 @@ class _Indexer:
 
     def index(self) -> PictureIndex:
         times, keys = np.array(self._times), np.array(self._keys, bool)
-        if self._keys_tried and not any(self._keys_tried):
+        if self._keys_tried[1:] and not any(self._keys_tried[1:]):
             keys[keys.argmax() + 1 :] = False
         keys[:1] |= not keys.any()
         stamped = self._stamped or not self._reorders

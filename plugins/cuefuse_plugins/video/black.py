@@ -16,7 +16,7 @@ class Black(Extractor):
     level: float = Field(0.08, ge=0, le=0.5, description="How bright black may be, as a share of white.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("black", Spans, "picture")]
+        return [Gives("black", Spans, "picture", "a black picture")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("highlights", Series), Needs("transitions", Spans)]

@@ -16,7 +16,7 @@ class Motion(Extractor):
     every: float = Field(0.5, ge=0.1, le=60, description="The seconds that each sample covers, from its time on.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("motion", Series, "picture")]
+        return [Gives("motion", Series, "picture", "the motion in the picture")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("flow", Series), Needs("rough_transitions", Spans)]

@@ -41,7 +41,10 @@ class Shots(Extractor):
     name = "shots"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("shots", Spans, "picture"), Gives("transitions", Spans, "picture")]
+        return [
+            Gives("shots", Spans, "picture", "a shot"),
+            Gives("transitions", Spans, "picture", "a cut, dissolve or fade"),
+        ]
 
     def wants(self) -> Sequence[Want]:
         frames = Frames(width=WIDTH, draft=True, at="cut_frames")

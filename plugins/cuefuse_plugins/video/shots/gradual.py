@@ -61,7 +61,10 @@ def mixing(way: Sequence[Thumbnail], *, most_misfit: float = _MOST_MISFIT) -> Fl
     misfit = np.abs(so_far - progress[:, None] * whole).mean(axis=1).max()
     overshoot = np.abs(so_far - so_far.clip(np.minimum(whole, 0), np.maximum(whole, 0))).mean(axis=1).max()
     size = np.abs(whole).mean()
-    return np.asarray(progress) if misfit < most_misfit * size and overshoot < _MOST_OVERSHOOT * size else None
+    is_blend = misfit < most_misfit * size and overshoot < _MOST_OVERSHOOT * size
+    # In a wipe each pixel is of one picture or the other, and nearly all have their turn.
+    is_wipe = overshoot < _MOST_OVERSHOOT * size / 2 and spread(way[0].pixels, way[-1].pixels) > 0.85
+    return np.asarray(progress) if is_blend or is_wipe else None
 
 
 def _split_at_rests(steps: Sequence[Step], times: Floats, whole: Gradual) -> list[Gradual]:

@@ -114,7 +114,9 @@ def steps(seen: Iterable[Thumbnail]) -> Iterator[Step]:
         gray = cv2.cvtColor(now.pixels, cv2.COLOR_RGB2GRAY).astype(np.uint8)
         before, gray_before = previous or (now, gray)
         flow = optical_flow.calc(gray, gray_before, None)
-        warped = cv2.remap(before.pixels, grid + flow, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        warped: Any = cv2.remap(
+            before.pixels, grid + flow, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
         yield Step(
             now.time,
             now.pixels,
