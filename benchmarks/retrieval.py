@@ -4,8 +4,6 @@ The first run embeds the transcripts, unless the track cache holds them already.
 """
 
 import argparse
-import subprocess
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,17 +11,36 @@ from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
+import cv2
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from cuefuse import STORY, Dataset, Floats, Recording, Segment, Segments, Text, extract, write_text
+from benchmarks import timing
+from cuefuse import (
+    STORY,
+    Dataset,
+    Floats,
+    Frame,
+    Frames,
+    Pipeline,
+    Recording,
+    Segment,
+    Segments,
+    Text,
+    extract,
+    write_text,
+)
 from cuefuse.evaluation.bootstrap import bootstrap_interval
 from cuefuse.evaluation.ranking import average_precision
 from cuefuse.exchange.reading import read_labels
 from cuefuse.exchange.writing import render
+from cuefuse.extraction.cache import Cache
+from cuefuse.media.file import Media
 from cuefuse.retrieval.archive import Archive, Hit
 
+T = TypeVar("T")
 MOST_QUERIES = 300
 Place = tuple[str, float]
 """A recording's id and a segment's start."""
@@ -81,7 +98,7 @@ def places_of(hits: Iterable[Hit]) -> list[Place]:
     return [(hit.recording.id, hit.segment.start) for hit in hits]
 
 
-def spread(items: Iterable[object]) -> list:  # type: ignore[type-arg]
+def spread(items: Iterable[T]) -> list[T]:
     every = list(items)
     return every[:: -(-len(every) // MOST_QUERIES)]
 
@@ -149,22 +166,33 @@ def grouping(timelines: Path, split: str, scratch: Path) -> None:
         print(f"| {name} | {len(stories)} | {len(together) / len(stories):.0%} | {pure} of {len(groups)} |")
 
 
+def pictures(media: Path, scratch: Path) -> None:
+    """Three frames of each broadcast clip, cropped by a tenth and saved as JPEG, each in search of its clip."""
+    clips = sorted(media.glob("tv-clips/*.mp4")) + sorted(media.glob("shots/*.mp4"))
+    write_text(labels := scratch / "whole.chapters.csv", "start,title\n0,\n")
+    recordings = [Recording(id=clip.stem, media=clip, labels=labels) for clip in clips]
+    archive, ranks = Archive(recordings, pipeline=Pipeline(without=["words"])), []
+    for clip in clips:
+        times = extract(clip, "shots").stops[-1] * np.array([0.2, 0.4, 0.6])
+        for (frame,) in Media(clip).stream([Frames(width=640)], at=times):
+            assert isinstance(frame, Frame)
+            cv2.imwrite(str(scratch / "query.jpg"), frame.pixels[len(frame.pixels) // 10 :, 64:, ::-1])
+            ranks.append(
+                [hit.recording.id for hit in archive.similar(scratch / "query.jpg", top=None)].index(clip.stem)
+            )
+    print(f"\nBy picture, among {len(clips)} clips: {ranks.count(0)} of {len(ranks)} frames find their own first.")
+
+
 def speed(timelines: Path) -> None:
     """Whole processes over every labelled transcript, once their summaries are cached."""
-    recordings = Dataset(timelines, index=False)
-    hours = sum(read_labels(recording.labels)[-1].end for recording in recordings if recording.labels) / 3600
-    print(f"| over {hours:.0f} hours in {len(Archive(recordings)):,} segments | seconds |\n|---|---|")
-    example = str(Dataset(timelines / "syntax" / "dev")[0].path)
-    for command in (
-        ["search", f"testing with {time.time():.0f} mocks"],
-        ["similar", example, "--at", "600"],
-        ["cluster"],
-    ):
-        began = time.perf_counter()
-        subprocess.run(
-            [Path(sys.executable).with_name("cuefuse"), *command, timelines], check=True, capture_output=True
-        )
-        print(f"| `{command[0]}` | {time.perf_counter() - began:.1f} |")
+    archive = Archive(timelines)
+    hours = sum(read_labels(recording.labels)[-1].end for recording in archive.recordings if recording.labels) / 3600
+    example = Dataset(timelines / "syntax" / "dev")[0].path
+    queries = ["search", f"testing with {time.time():.0f} mocks"], ["similar", example, "--at", 600], ["cluster"]
+    timing.print_table(
+        (f"over {hours:.0f} hours in {len(archive):,} segments", "seconds", "CPU s", "MB"),
+        ((f"`{query[0]}`", *timing.command(*query, timelines, cache=Cache().root)) for query in queries),
+    )
 
 
 if __name__ == "__main__":
@@ -179,3 +207,4 @@ if __name__ == "__main__":
         with TemporaryDirectory() as temporary:
             accuracy(arguments.data / "timelines", arguments.split, Path(temporary))
             grouping(arguments.data / "timelines", arguments.split, Path(temporary))
+            pictures(arguments.data / "media", Path(temporary))

@@ -17,7 +17,7 @@ def look(name, columns):
 
 
 def anchors(edit):
-    """`edit` holds ("person@scene" or "@scene", seconds). Returns the shots, by number, that open an anchor's stretch."""
+    """`edit` holds ("person@scene" or "@scene", seconds). Returns each anchor stretch's label by its first shot."""
     edges = np.cumsum([0, *(seconds for _, seconds in edit)])
     parts = [name.split("@") for name, _ in edit]
     looks = [np.r_[look(who, PERSON) if who else [np.nan] * len(PERSON), look(where, SCENE)] for who, where in parts]

@@ -71,7 +71,7 @@ def _fields(hit: Hit) -> dict[str, Any]:
 
 @contextmanager
 def opened(
-    recordings: Dataset, listing: Listing, *, also_read: Sequence[Path] = (), **choices: Any
+    recordings: Dataset, listing: Listing, also_read: Sequence[Path] = (), /, **choices: Any
 ) -> Iterator[Archive]:
     """The archive. Recordings that failed are listed after whatever the block prints."""
     if listing.output:

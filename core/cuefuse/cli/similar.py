@@ -39,7 +39,7 @@ def similar(
     start, end = _seconds(at), _seconds(until)
     choices = {"pipeline": pipeline, "model": model, "views": views, "overrides": options.overrides_of(settings)}
     with hits.opened(
-        recordings, listing, also_read=given.files, registry=plugins, workers=Workers(jobs=jobs), **choices
+        recordings, listing, given.files, registry=plugins, workers=Workers(jobs=jobs), **choices
     ) as archive:
         listing.send(enumerate(archive.similar(given, at=start, until=end, top=top), start=1))
 

@@ -137,7 +137,7 @@ class Archive:
             return at or 0.0, np.inf if until is None else until
         rows = self._summariser.summary(recording, Cache())["segments"]
         # Times are shown in whole seconds, so the one shown for a segment's start must name that segment.
-        if not (holding := [(start, end) for start, end, *_ in rows if int(start) <= at < end]):
+        if not (holding := [(start, end) for start, end, *_ in rows if start <= at < end or int(start) == at]):
             raise CuefuseError(f"{recording.path}: has no segment at {clock(max(at, 0))}.")
         return holding[-1]
 
@@ -147,7 +147,7 @@ class Archive:
         The preset of the recording's `own` place in the archive goes first, since its tracks are cached.
         """
         found: dict[tuple[str, str], State] = {}
-        tried = set()
+        tried: set[tuple[str, str]] = set()
         for summary in [*(self._summaries[number] for number in own), *self._summaries]:
             if spaces := {(name, part["space"]) for name, part in summary["views"].items()} - tried:
                 tried |= spaces
@@ -173,9 +173,9 @@ class Archive:
         if not isinstance(text, Text):
             return hit
         inside = np.arange(*np.searchsorted(text.starts + EARLY, [hit.segment.start, hit.segment.end]))
-        if not len(inside) or not (counted := count_terms(text.texts[row] for row in inside))["sizes"].any():
+        if not len(inside) or not (counted := count_terms(text.texts[row] for row in inside.tolist()))["sizes"].any():
             return hit
-        row = inside[np.nanargmax(TermIndex([counted]).answering(count_terms([words])))]
+        row = int(inside[np.nanargmax(TermIndex([counted]).answering(count_terms([words]), length_penalty=0))])
         return replace(hit, at=max(float(text.starts[row]), hit.segment.start), excerpt=text.texts[row])
 
 

@@ -73,34 +73,35 @@ class Summariser:
         viewed = [view.track for view in self.views.views.values()]
         return pipeline.offer.providers.behind([*viewed, *pipeline.extracted_tracks()])
 
+    def _presets(self, suffix: str) -> list[str]:
+        files = (path.with_suffix(suffix) for path in self.segmenter.pipeline.registry.presets.values())
+        return [file_digest(file, Cache()) for file in files if file.exists()]
+
     @cached_property
     def _recipe(self) -> str:
-        """All that a summary depends on but the recording, known without opening a track or a preset's model."""
-        pipeline, model = self.segmenter.pipeline, self.segmenter.model
-        presets = [file for path in pipeline.registry.presets.values() for file in (path, path.with_suffix(SUFFIX))]
+        """The settings that a summary depends on, known without opening a track or choosing a preset."""
+        pipeline, pooling = self.segmenter.pipeline, {"track", "first", "rows", "only_if_read"}
         return key_of(
             __version__,
-            {
-                name: view.model_dump(include={"track", "first", "rows", "only_if_read"})
-                for name, view in self.views.views.items()
-            },
+            {name: view.model_dump(include=pooling) for name, view in self.views.views.items()},
             pipeline.to_data(),
+            self._presets(".yaml"),
             [plugin_identity(plugin, pipeline.registry) for plugin in (*self._extractors, *plugins_in(pipeline.spec))],
-            hashlib.sha256(bundle.pack(model.state)).hexdigest()
-            if model
-            else [file_digest(file, Cache()) for file in presets if file.exists()],
         )
+
+    @cached_property
+    def _fitted(self) -> str:
+        """Stands for what the model learned, which decides the segments where there is no label file."""
+        model = self.segmenter.model
+        return hashlib.sha256(bundle.pack(model.state)).hexdigest() if model else key_of(self._presets(SUFFIX))
 
     def summary(self, recording: Recording, cache: Cache) -> State:
         """The recording's `segments` as rows, their descriptions in each of the `views`, and the `preset` used."""
         source = self.segmenter.pipeline.extraction(cache).source(recording)
         sidecars = [want for each in self._extractors for want in each.wants() if isinstance(want, Sidecar)]
-        labels = recording.labels and (
-            file_digest(recording.labels, cache),
-            recording.labels.suffix,
-            recording.encoding,
-        )
-        files = [source.media_key, source.transcript_key, labels, *map(source.key_for, sidecars)]
+        labels = recording.labels
+        segments = (file_digest(labels, cache), labels.suffix, recording.encoding) if labels else self._fitted
+        files = [source.media_key, source.transcript_key, segments, *map(source.key_for, sidecars)]
         return cache.remember("tracks", key_of("summary", self._recipe, files), lambda: self._made(recording, cache))
 
     def _made(self, recording: Recording, cache: Cache) -> State:

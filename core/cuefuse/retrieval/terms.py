@@ -17,7 +17,7 @@ MARKS = "\u0900-\u0dff"
 WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W_{UNSPACED}]|[{MARKS}])+")
 ACCENTS = re.compile("[\u0300-\u036f]")
 STEM = 6
-"""Letters kept of a word. Crude, but it joins inflections in any language, and gains two points of precision."""
+"""Letters kept of a word. Crude, but it joins inflections in any language."""
 PAIR_WEIGHT = 0.3
 SATURATION, LENGTH_PENALTY = 1.5, 0.75
 """The k1 and b of BM25, at their usual values."""
@@ -67,13 +67,13 @@ class TermIndex:
         total = np.count_nonzero(self._sizes)
         return np.asarray(np.log1p((total - segments_with_term + 0.5) / (segments_with_term + 0.5)), np.float32)
 
-    def answering(self, query: State) -> Floats:
+    def answering(self, query: State, *, length_penalty: float = LENGTH_PENALTY) -> Floats:
         """BM25, for a few words."""
         found = np.flatnonzero(np.isin(self._terms, query["terms"]))
         segment, term = np.searchsorted(self._ends, found, "right"), np.searchsorted(query["terms"], self._terms[found])
         weights = self._rarity(np.bincount(term, minlength=len(query["terms"]))) * _term_weights(query["terms"])
         counts, length = self._counts[found], self._sizes[segment] / self._sizes[self._sizes > 0].mean()
-        shares = counts / (counts + SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * length))
+        shares = counts / (counts + SATURATION * (1 - length_penalty + length_penalty * length))
         return np.asarray(np.bincount(segment, weights[term] * shares, len(self._sizes)) + self._unknown)
 
     @cached_property

@@ -19,7 +19,7 @@ LONGEST_ROW = 15.0
 def pool_rows(series: Series, stretches: Floats, *, each: bool) -> State:
     """The `vectors` and `times` of the stretches end to end, and their `sizes`: each known row, or else their mean."""
     seconds = np.clip(np.diff(series.starts, append=np.inf), 0.01, LONGEST_ROW)
-    known = np.isfinite(series.values).all(axis=1)
+    known = np.isfinite(series.values.sum(axis=1))
     vectors, times = [np.empty((0, len(series.columns)))], [np.empty(0)]
     for (start, end), (first, after) in zip(stretches, np.searchsorted(series.starts, stretches), strict=True):
         rows = np.arange(first, after) if after > first or not first else np.array([first - 1])  # within one shot

@@ -9,10 +9,11 @@ from pydantic import Field, ValidationError
 from cuefuse.errors import CuefuseError
 from cuefuse.pipeline.layers import Layer
 from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.pipeline.problems import PipelineError, Problem, problems_in
+from cuefuse.pipeline.problems import PipelineError
 from cuefuse.pipeline.references import KnownTrack
 from cuefuse.plugin.base import Settings
 from cuefuse.plugin.choice import Use
+from cuefuse.plugin.problems import Problem, problems_in
 from cuefuse.plugin.tabular import Combiner, Distance
 from cuefuse.timeline.tracks import Series, Text
 from cuefuse.yaml_document import YamlDocument

@@ -32,7 +32,7 @@ class Anchor(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("anchor", Spans, "picture")]
+        return [Gives("anchor", Spans, "picture", "an anchor shot")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("shots", Spans), Needs("face_boxes", Series), Needs("looks", Series)]

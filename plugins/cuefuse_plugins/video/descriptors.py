@@ -25,7 +25,7 @@ class ShotDescriptor(Extractor):
         """A value for each column, from a small RGB picture."""
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.name, Series, "picture")]
+        return [Gives(self.name, Series, "picture", f"the shot's {self.name}")]
 
     def wants(self) -> Sequence[Want]:
         return on_stills()
@@ -45,7 +45,7 @@ class ShotDescriptor(Extractor):
         return {self.name: Series(shots.starts, means, self.columns, examined=shots.examined)}
 
 
-def _shared_bins(positions: Floats, bins: int) -> Floats:
+def _shared_bins(positions: Array, bins: int) -> Floats:
     """Each position split between its two nearest bins, which wrap, so that a slight change moves little mass."""
     gaps = np.abs(positions.reshape(-1, 1) - np.arange(bins, dtype=np.float32))
     return np.asarray(np.maximum(0, 1 - np.minimum(gaps, bins - gaps)))
@@ -87,4 +87,4 @@ class Texture(ShotDescriptor):
         ninths = [
             part.mean(axis=(0, 1)) for band in np.array_split(shares, 3) for part in np.array_split(band, 3, axis=1)
         ]
-        return np.concatenate(ninths) / len(PLACES)
+        return np.asarray(np.concatenate(ninths) / len(PLACES))

@@ -39,7 +39,10 @@ class Faces(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("faces", Spans, "picture"), *(Gives(name, Series, "picture") for name in ("face_boxes", "looks"))]
+        return [
+            Gives("faces", Spans, "picture", "a face"),
+            *(Gives(name, Series, "picture") for name in ("face_boxes", "looks")),
+        ]
 
     def wants(self) -> Sequence[Want]:
         return on_stills(width=max(320, math.ceil(WINDOW / self.smallest * 16 / 9)))

@@ -32,7 +32,7 @@ class Logo(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("logo", Spans, "picture")]
+        return [Gives("logo", Spans, "picture", "the station's logo")]
 
     def wants(self) -> Sequence[Want]:
         return on_stills()

@@ -37,7 +37,7 @@ class ScreenText(Extractor):
     confidence: float = Field(0.8, ge=0, le=1, description="Lines read with less confidence are dropped.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("screen_text", Text, "picture")]
+        return [Gives("screen_text", Text, "picture", "a text on the screen")]
 
     def wants(self) -> Sequence[Want]:
         return [Frames(width=self.width, rate=self.rate)]

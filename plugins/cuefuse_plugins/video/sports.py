@@ -25,7 +25,7 @@ class Sports(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("sports", Spans, "picture")]
+        return [Gives("sports", Spans, "picture", "a sports scene")]
 
     def wants(self) -> Sequence[Want]:
         return on_stills()

@@ -52,7 +52,7 @@ class Stills(Extractor):
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         shots, packets = inputs.tracks.required("shots", Spans), inputs.packets()
-        transitions = inputs.tracks.optional("transitions", Spans) or Spans([], [])  # type: ignore[arg-type]
+        transitions = inputs.tracks.optional("transitions", Spans) or Spans(np.empty(0), np.empty(0))
         blended = intervals.contains(intervals.union(transitions.starts, transitions.ends), packets.starts)
         is_key = packets.column("key") > 0
         moments: list[float] = []
