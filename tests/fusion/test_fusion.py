@@ -184,6 +184,12 @@ def test_stated_resting_log_odds(table, resting, shift):
     assert both - words == pytest.approx(shift)
 
 
+def test_published_branches_are_weighted_together_but_not_alone():
+    branches = {name: early([column], {"maxent": {"weights": [1.0]}}) for column, name in enumerate("ab")}
+    fusion = Late(LateSettings(stated={"a": {"weight": 0.25}}), branches)
+    assert fusion.log_odds(fusion.given(), np.array([[1, 1], [1, NAN]])) == pytest.approx([-1 + 0.5 + 2, 1])
+
+
 def test_published_weights_are_learned_where_training_has_their_columns(table):
     X, y = table()
     X[:, 2:] = X[:, 2:] > 0

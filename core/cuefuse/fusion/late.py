@@ -107,8 +107,11 @@ class Late(Fusion):
         weights = np.array([self._stated(name).weight for name in given])
         present = ~np.isnan(own)
         evidence = np.where(present, own - resting, 0.0)
+        # Weights allow for what branches have in common, so a branch that is alone in a row keeps all its evidence.
+        count = present.sum(axis=1)
         with np.errstate(invalid="ignore"):
-            alone = np.where(present, resting, 0.0).sum(axis=1) / present.sum(axis=1) + evidence.sum(axis=1)
+            alone = np.where(present, resting, 0.0).sum(axis=1) / count
+        alone += np.where(count > 1, evidence @ weights, evidence.sum(axis=1))
         together = odds.log_odds(learned) + evidence @ weights
         return odds.from_log_odds(np.where(np.isnan(together), alone, together))
 

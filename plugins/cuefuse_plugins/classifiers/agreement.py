@@ -22,7 +22,7 @@ def signs(bits: Floats) -> Floats:
 
 
 def chance(log_odds: Floats) -> Floats:
-    return (1 + np.tanh(log_odds / 2)) / 2
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def log_loss(log_odds: Floats, y: Array) -> Floats:
