@@ -85,6 +85,12 @@ def test_a_gap_moves_no_chapter(tmp_path, suffix):
     ]
 
 
+def test_a_whole_copy_keeps_a_last_frame_that_states_no_length(tmp_path):
+    source = write_video(tmp_path / "a.ts", numbered(30), times=np.arange(30) / 10)
+    [copy] = cut(source, tmp_path / "copy.mkv", segments=Segments([Segment(0, 3, title="All")]))
+    assert shown(copy) == list(range(30))
+
+
 def test_more_chapters_than_id3_holds_are_refused_and_fit_an_m4a(tmp_path):
     segments = Segments(Segment(n / 40, (n + 1) / 40, title=f"{n}") for n in range(300))
     with pytest.raises(CuefuseError, match="255 chapters"):

@@ -32,7 +32,10 @@ class Carrier(Protocol):
 
 
 class PacketCopier:
-    def __init__(self, source: Stream, output: OutputContainer, edit: Edit) -> None:
+    """What comes after `duration`, such as the tail of a second sound track, goes with the last moment."""
+
+    def __init__(self, source: Stream, output: OutputContainer, edit: Edit, duration: float) -> None:
+        self._last_moment = duration - _ROUNDING
         self.stream = output.add_stream_from_template(source, opaque=True)
         self._edit, self._kind, self._tick = edit, source.type, float(source.time_base or 0)
         self._delay = source.codec_context.reorder_depth if isinstance(source, av.VideoStream) else 0
@@ -41,7 +44,7 @@ class PacketCopier:
 
     def carry(self, time: float, item: Packet) -> Iterator[Packet]:
         length = (item.duration or 0) * self._tick
-        moment = time + (_ROUNDING if self._kind == "video" else length / 2)
+        moment = min(time + (_ROUNDING if self._kind == "video" else length / 2), self._last_moment)
         start = self._edit.kept[0, 0]
         # A lead-in, and an encoder's priming before the very start, are stored but not played.
         is_lead_in = moment < start + _ROUNDING and (
@@ -51,7 +54,7 @@ class PacketCopier:
         self._has_key = self._has_key or (shift is not None and item.is_keyframe)
         if shift is None or not self._has_key:
             return
-        if self._kind == "subtitle":
+        if self._kind == "subtitle" and time < self._last_moment:
             time, end = self._edit.moved([time, time + length])
             shift, length = 0.0, end - time
         packet = duplicate(item, self.stream)

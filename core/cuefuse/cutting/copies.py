@@ -161,7 +161,7 @@ class _Writer:
         if reader.is_encoded(stream) and isinstance(stream, av.VideoStream) and reader.container.picture_codec:
             return PictureEncoder(stream, output, edit, reader.container.picture_codec, reader.rotation)
         try:
-            return PacketCopier(stream, output, edit)
+            return PacketCopier(stream, output, edit, reader.media.probe().duration)
         except ValueError as error:
             cause = f"{self.copy.path}: this kind of file cannot hold {stream.codec.canonical_name}"
             if stream.type != "subtitle":

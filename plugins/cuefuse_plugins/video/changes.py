@@ -44,7 +44,8 @@ class Changes(Extractor):
             first, last = np.searchsorted(times, [before.time, after.time])
             keys[[first, last]] = True
             if not self.thorough and spread(before.pixels, after.pixels) < _SAME_SPREAD:
-                looked_at[first:last] = times[first:last] <= _excursion_end(packets.take(np.arange(first, last + 1)))
+                group = Series(times[first : last + 1], packets.values[first : last + 1], packets.columns)
+                looked_at[first:last] = times[first:last] <= _excursion_end(group)
         return {"glimpses": Points(times[keys | (looked_at & (_regular(packets) | _around_jumps(packets)))])}
 
 

@@ -62,8 +62,9 @@ def mixing(way: Sequence[Thumbnail], *, most_misfit: float = _MOST_MISFIT) -> Fl
     overshoot = np.abs(so_far - so_far.clip(np.minimum(whole, 0), np.maximum(whole, 0))).mean(axis=1).max()
     size = np.abs(whole).mean()
     is_blend = misfit < most_misfit * size and overshoot < _MOST_OVERSHOOT * size
-    # In a wipe each pixel is of one picture or the other, and nearly all have their turn.
-    is_wipe = overshoot < _MOST_OVERSHOOT * size / 2 and spread(way[0].pixels, way[-1].pixels) > 0.85
+    # In a wipe each pixel is of one picture or the other, and nearly all have their turn, a few at a time.
+    is_even = np.diff(progress).max() < 0.4
+    is_wipe = is_even and overshoot < _MOST_OVERSHOOT * size / 2 and spread(way[0].pixels, way[-1].pixels) > 0.85
     return np.asarray(progress) if is_blend or is_wipe else None
 
 

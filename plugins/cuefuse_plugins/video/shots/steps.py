@@ -55,7 +55,9 @@ def blocks(pixels: Floats) -> Floats:
 
 
 def difference(first: Floats, second: Floats) -> float:
-    return float(np.abs(first - second).mean())
+    import cv2
+
+    return cv2.norm(first, second, cv2.NORM_L1) / first.size
 
 
 def spread(first: Floats, second: Floats) -> float:
