@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 import cuefuse
+from benchmarks.timing import print_table
 from cuefuse.evaluation.ranking import average_precision, precision_at
 from cuefuse.fusion.ranking import fuse_scores
 
@@ -58,10 +59,11 @@ def main() -> None:
     folder = parser.parse_args().data / "tables" / "trec-robust03"
     relevance = read(folder / "qrels.txt.gz", value=3)
     runs = [read(folder / f"input.{name}.gz", value=4) for name in list(PUBLISHED)[:2]]
-    print("| run | P@25 | published | MAP |\n|---|---|---|---|")
-    for (name, published), run in zip(PUBLISHED.items(), [*runs, fused(runs)], strict=True):
-        precision, mean_average_precision = measures(run, relevance)
-        print(f"| {name} | {precision:.4f} | {published:.4f} | {mean_average_precision:.4f} |")
+    rows = (
+        [name, *(f"{figure:.4f}" for figure in (published, *measures(run, relevance)))]
+        for (name, published), run in zip(PUBLISHED.items(), [*runs, fused(runs)], strict=True)
+    )
+    print_table(["run", "published P@25", "P@25", "MAP"], rows)
 
 
 if __name__ == "__main__":

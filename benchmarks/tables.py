@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import pandas
 
 import cuefuse
+from benchmarks.timing import print_table
 from cuefuse.evaluation.tabulated import cell_text
 
 SHIPPED = Path(__file__).parent.parent / "examples" / "tv_commercials.yaml"
@@ -22,6 +23,11 @@ def distinct_shots(data: Path, channel: str) -> pandas.DataFrame:
     return table.loc[:, ~table.columns.str.startswith("Edge_")].drop_duplicates()
 
 
+def held_out_f1(table: Path, pipeline: cuefuse.Pipeline) -> str:
+    report = cuefuse.evaluate(table, pipeline=pipeline, holdout=0.3)
+    return f"{report.f1:.3f} ({cell_text(report.interval)})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -29,17 +35,16 @@ def main() -> None:
     shipped = cuefuse.Pipeline.load(SHIPPED)
     pipelines = {
         "each shot alone, early-fusion SVM": cuefuse.Pipeline(table={"positive": 1}, fusion={"early": {}}),
-        "the same as below, each shot alone": shipped.changed({"table.windows": [], "table.smoothing": 0}),
+        "the same as below, each shot alone": shipped.changed({"table.long_run": None, "table.smoothing": 0}),
         "examples/tv_commercials.yaml": shipped,
     }
-    print(f"| F1 (95% interval) | {' | '.join(CHANNELS)} |\n|---|---|---|")
     with TemporaryDirectory() as scratch:
-        for channel in CHANNELS:
+        tables = [Path(scratch, f"{channel}.csv") for channel in CHANNELS]
+        for channel, table in zip(CHANNELS, tables, strict=True):
             shots = distinct_shots(data, channel)
-            shots.assign(time=range(len(shots))).to_csv(Path(scratch, f"{channel}.csv"), index=False)
-        for name, pipeline in pipelines.items():
-            reports = [cuefuse.evaluate(Path(scratch, f"{c}.csv"), pipeline=pipeline, holdout=0.3) for c in CHANNELS]
-            print(f"| {name} | {' | '.join(f'{r.f1:.3f} ({cell_text(r.interval)})' for r in reports)} |")
+            shots.assign(time=range(len(shots))).to_csv(table, index=False)
+        rows = ([name, *(held_out_f1(table, pipeline) for table in tables)] for name, pipeline in pipelines.items())
+        print_table(["F1 (95% interval)", *CHANNELS], rows)
 
 
 if __name__ == "__main__":

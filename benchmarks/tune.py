@@ -4,7 +4,6 @@ python -m benchmarks.tune DATA
 """
 
 import argparse
-import time
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,6 +17,7 @@ from sklearn.preprocessing import StandardScaler
 
 import cuefuse
 from benchmarks.tables import distinct_shots
+from benchmarks.timing import print_table, timed
 
 GRID = {"C": [0.1, 1, 10, 100], "gamma": [0.003, 0.01, 0.03, 0.1, 0.3]}
 FOLDS = 3
@@ -48,17 +48,15 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     shots = distinct_shots(parser.parse_args().data, "NDTV")
     cut = int(0.7 * len(shots))
-    print(f"| {cut:,} rows, 20 settings, {FOLDS} folds | seconds | CPU seconds | chosen | held-out F1 |")
-    print("|---|---|---|---|---|")
     with TemporaryDirectory() as scratch:
         train, test = Path(scratch, "train.csv"), Path(scratch, "test.csv")
         shots[:cut].to_csv(train, index=False)
         shots[cut:].to_csv(test, index=False)
+        rows = []
         for name, search in {"cuefuse tune": by_cuefuse, f"GridSearchCV, {PEER}": by_grid_search}.items():
-            start, start_cpu = time.perf_counter(), time.process_time()
-            settings, f1 = search(train, test)
-            seconds, cpu = time.perf_counter() - start, time.process_time() - start_cpu
-            print(f"| {name} | {seconds:.1f} | {cpu:.1f} | C={settings['C']}, gamma={settings['gamma']} | {f1:.3f} |")
+            (settings, f1), *seconds = timed(search, train, test)
+            rows.append([name, *seconds, f"C={settings['C']}, gamma={settings['gamma']}", f"{f1:.3f}"])
+    print_table([f"{cut:,} rows, 20 settings, {FOLDS} folds", "seconds", "CPU seconds", "chosen", "held-out F1"], rows)
 
 
 if __name__ == "__main__":

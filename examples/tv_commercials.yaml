@@ -3,12 +3,16 @@ table:
   positive: 1
   ignore: [Edge_*]
   modalities:
-    picture: [Shot_*, Motion_*, Frame_*]
+    cuts: [Shot_Length]
+    picture: [Motion_*, Frame_*]
     sound: [Short_Time_*, ZCR_*, Spectral_*, Fundamental_*]
-  blank: 0 # where a capture lost its sound, every sound feature is 0
-  windows: [1]
-  smoothing: 3
+  blank: 0 # where a capture failed, every feature of the picture and the sound is 0
+  smoothing: 6 # three for each branch, as the product counts both
+  long_run: 250 # the long blocks of commercials look and sound unlike the short breaks
 fusion:
-  early:
-    classifier: {boosting: {depth: 4, column_share: 0.3, bins: 32}}
+  late:
+    combiner: product
     calibration: none
+    branches:
+      trees: {classifier: {boosting: {depth: 4, column_share: 0.3, bins: 32}}, calibration: none}
+      kernel: {classifier: svm}

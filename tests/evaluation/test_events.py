@@ -54,10 +54,10 @@ def test_the_threshold_is_learned_for_each_label():
 
 @pytest.fixture
 def clip_folder(tmp_path):
-    for number in range(4):
-        write_sound(tmp_path / f"hiss{number}.wav", noise(2, seed=number, level=0.05 * (number + 1)))
+    for number in range(6):
+        write_sound(tmp_path / f"hiss{number}.wav", noise(2, seed=number, level=0.05 + 0.02 * number))
         write_sound(tmp_path / f"beep{number}.wav", tone(2, 400 + 50 * number))
-    rows = [f"{label}{number},{label}" for label in ("hiss", "beep") for number in range(4)]
+    rows = [f"{label}{number},{label}" for label in ("hiss", "beep") for number in range(6)]
     (tmp_path / "index.csv").write_text("\n".join(["id,label", *rows]))
     return tmp_path
 

@@ -25,6 +25,7 @@ def test_says_why_there_is_or_is_not_a_boundary(story_model, shows, cli):
     why = cuefuse.explain(show, model=story_model, at=opening + 0.5)
     assert why.verdict.startswith(f"A boundary at {cuefuse.clock(opening)}")
     assert why.evidence.probability > 0.5 and why.evidence.reasons[0].log_odds > 1
+    assert why.evidence.modalities["words"] >= why.evidence.reasons[0].log_odds
     assert "usually" in why.evidence.reasons[0].text
     assert cli("explain", show, "-m", story_model, "--at", "0:15").out.startswith("No boundary lies within 1 s of 0:15")
     with pytest.raises(CuefuseError, match="runs from 0:00 to"):

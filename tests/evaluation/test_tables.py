@@ -136,6 +136,18 @@ def test_neighbouring_rows_help_where_classes_persist(saved):
     assert min(windows, chain) > alone + 0.1
 
 
+def test_long_runs_are_learned_apart_from_short_ones(saved):
+    # The long runs lie on the other side of the background from the short ones, so one line cannot find both.
+    levels = np.tile(np.repeat([0, 4, 0, -4], [20, 5, 20, 40]), 4)
+    rows = pandas.DataFrame({"label": levels != 0, "x": np.random.default_rng(0).normal(levels)})
+    table = saved("runs.csv", rows)
+    together, apart = (
+        cuefuse.evaluate(table, pipeline=cuefuse.Pipeline(table=source, fusion=LOGISTIC), holdout=0.25).recall
+        for source in ({"smoothing": 1}, {"smoothing": 1, "long_run": 30})
+    )
+    assert together < 0.92 < 0.97 < apart
+
+
 def test_a_damaged_or_mistaken_model_is_refused(clips, table_pipeline, story_model, saved):
     table = saved("clips.csv", clips)
     model = table_pipeline.fit(table)

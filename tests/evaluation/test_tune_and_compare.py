@@ -45,9 +45,7 @@ def test_the_test_share_has_no_say_in_the_search(rings, svm, saved):
     assert misled.test.f1 < 0.1 < 0.9 < honest.test.f1
 
 
-@pytest.mark.parametrize(
-    ("grid", "message"), [({}, "svm.gamma"), ({"C": [1, -1]}, "greater than 0"), ({"D": [1]}, "D")]
-)
+@pytest.mark.parametrize(("grid", "message"), [({}, "svm.C"), ({"C": [1, -1]}, "greater than 0"), ({"D": [1]}, "D")])
 def test_a_wrong_grid_is_refused_before_any_data_is_read(svm, grid, message):
     with pytest.raises(CuefuseError, match=message):
         cuefuse.tune("nowhere.csv", pipeline=svm, grid=grid)

@@ -51,10 +51,10 @@ class Items(NamedTuple):
         return [_fold(part == number) for number in range(count)]
 
     def share(self, share: float) -> Array:
-        """A seeded sample of the items, with every class in it. A larger share holds every smaller one."""
+        """A share of each class: the latest items, or a seeded sample. A larger share holds every smaller one."""
         strata = np.zeros(len(self.groups), dtype=int) if self.strata is None else self.strata
-        shuffled = np.random.default_rng(0).permutation(len(strata))
-        members = [shuffled[strata[shuffled] == stratum] for stratum in np.unique(strata)]
+        order = np.arange(len(strata))[::-1] if self.ordered else np.random.default_rng(0).permutation(len(strata))
+        members = [order[strata[order] == stratum] for stratum in np.unique(strata)]
         return np.sort(np.concatenate([items[: max(2, round(share * len(items)))] for items in members]))
 
     def _shuffled_groups(self) -> tuple[Array, Array]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cuefuse.explanation.reasons import Reason, reasons_at
+from cuefuse.explanation.reasons import Reason, modalities_at, reasons_at
+from cuefuse.fusion import odds
 from cuefuse.pipeline.model import Analysis, Model
 from cuefuse.timeline.scores import BOUNDARY, Scores
 
@@ -14,7 +15,7 @@ from cuefuse.timeline.scores import BOUNDARY, Scores
 class Evidence:
     """What was seen at the `candidate` that stands for a `time`, if one was in reach. The strongest reason is first.
 
-    `modalities` holds the log-odds that the answer would lose without each modality, or branch of a late fusion.
+    `modalities` holds the log-odds that the answer would lose if all of a modality's cues were usual.
     """
 
     time: float
@@ -41,13 +42,11 @@ def evidence_at(model: Model, analysis: Analysis, times: Sequence[float], *, rea
         chosen = {at: row for at, row in scored.items() if np.nanargmax(scores.log_odds[row]) == column}
         if not (chosen and model.layout):
             continue
-        state, X = model.state["fusion"][label], analysis.table.values[list(chosen.values())]
-        shares = model.layout.fusion.shares(state, X)
-        reasons = reasons_at(model, analysis, label, np.array(list(chosen.values())))
-        for number, (at, row) in enumerate(chosen.items()):
-            probability = float((1 + np.tanh(scores.log_odds[row, column] / 2)) / 2)
-            modalities = {name: float(share[number]) for name, share in shares.items() if not np.isnan(share[number])}
-            found[at] = Evidence(times[at], found[at].candidate, probability, modalities, reasons[number], label)
+        picked = np.array(list(chosen.values()))
+        probabilities = np.exp(odds.from_log_odds(scores.log_odds[picked, column])[:, 1]).tolist()
+        modalities, reasons = modalities_at(model, analysis, label, picked), reasons_at(model, analysis, label, picked)
+        for n, at in enumerate(chosen):
+            found[at] = Evidence(times[at], found[at].candidate, probabilities[n], modalities[n], reasons[n], label)
     return found
 
 

@@ -44,7 +44,7 @@ def reasons_at(model: Model, analysis: Analysis, label: str, rows: Array) -> lis
     assert layout is not None
     whole = layout.fusion.log_odds(state, analysis.table.values[rows])
     reasons: list[list[Reason]] = [[] for _ in rows]
-    for cues in (_fused_cues(layout, analysis.table.values, rows), _learners_cues(model, layout, analysis, rows)):
+    for cues in (_fused_cues(model, layout, analysis, rows), _learners_cues(model, layout, analysis, rows)):
         for cue in cues:
             for own, text, effect in zip(reasons, cue.texts, whole - layout.fusion.log_odds(state, cue.X), strict=True):
                 if abs(effect) >= NEGLIGIBLE:
@@ -52,12 +52,29 @@ def reasons_at(model: Model, analysis: Analysis, label: str, rows: Array) -> lis
     return [sorted(own, key=lambda reason: -abs(reason.log_odds))[:MOST_REASONS] for own in reasons]
 
 
-def _fused_cues(layout: Layout, table: Floats, rows: Array) -> Iterator[_Calmed]:
+def modalities_at(model: Model, analysis: Analysis, label: str, rows: Array) -> list[dict[str, float]]:
+    """For each row, what it would lose if all of a modality's columns were usual. One that it lacks is left out."""
+    layout, state, table = model.layout, model.state["fusion"][label], analysis.table.values
+    assert layout is not None
+    X, usual = table[rows], _usual(table)
+    whole = layout.fusion.log_odds(state, X)
+    found: list[dict[str, float]] = [{} for _ in rows]
+    for modality in dict.fromkeys(layout.modalities):
+        own = (np.array(layout.modalities) == modality) & ~np.isnan(X)
+        effects = whole - layout.fusion.log_odds(state, np.where(own, usual, X))
+        for row in np.flatnonzero(own.any(axis=1) & ~np.isnan(effects)):
+            found[row][modality] = float(effects[row])
+    return found
+
+
+def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Calmed]:
     """A predicate is a cue, and so are all of a track's measurements together, since they stand in for each other."""
+    table, summaries = analysis.table.values, _summaries(model, analysis.tracks)
     predicates = [getattr(measured, "is_predicate", True) for measured in layout.measured]
     cues: dict[str | int, list[int]] = {}
     for column, measured in enumerate(layout.measured):
-        cues.setdefault(column if predicates[column] else measured.tracks()[0], []).append(column)
+        if predicates[column] or measured.tracks()[0] not in summaries:
+            cues.setdefault(column if predicates[column] else measured.tracks()[0], []).append(column)
     for columns in cues.values():
         X, names = table[rows], [layout.columns[column] for column in columns]
         values = X[:, columns]
@@ -73,7 +90,8 @@ def _fused_cues(layout: Layout, table: Floats, rows: Array) -> Iterator[_Calmed]
 def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Calmed]:
     """The series that reach fusion only through learners."""
     read = dict.fromkeys(need.track for learner in model.pipeline.spec.learners.values() for need in learner.wants())
-    for name in (name for name in read if name not in model.pipeline.fused_tracks()):
+    passed_over = {*model.pipeline.fused_tracks(), *_summaries(model, analysis.tracks)}
+    for name in (name for name in read if name not in passed_over):
         series = analysis.tracks.get(name)
         if not isinstance(series, Series) or not len(series):
             continue
@@ -82,8 +100,18 @@ def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array
         calm = replace(series, values=np.where(np.isnan(series.values), np.nan, usual))
         table = layout.table(_derived_again(model, analysis.tracks.plus({name: calm}), changed={name}))
         if np.array_equal(table.starts, analysis.table.starts):
-            wide = [f"what {name} holds here and nearby"] * len(rows)
+            wide = [f"the {name} here and nearby"] * len(rows)
             yield _Calmed(series.modality, table.values[rows], wide if len(series.columns) > WIDE else texts)
+
+
+def _summaries(model: Model, tracks: Tracks) -> set[str]:
+    """The tracks that learners make from series. Those series are the cues, which these only sum up."""
+    return {
+        gives.track
+        for learner in model.pipeline.spec.learners.values()
+        if any(isinstance(tracks.get(need.track), Series) for need in learner.wants())
+        for gives in learner.provides()
+    }
 
 
 def _derived_again(model: Model, tracks: Tracks, *, changed: set[str]) -> Tracks:
@@ -94,12 +122,22 @@ def _derived_again(model: Model, tracks: Tracks, *, changed: set[str]) -> Tracks
     return tracks
 
 
+def _usual(recording: Floats) -> Floats:
+    """Each column's median, or NaN where it has no value."""
+    return np.asarray(np.ma.median(np.ma.masked_invalid(spread_rows(recording)), axis=0).filled(np.nan))
+
+
 def _oddest(recording: Floats, values: Floats, names: list[str]) -> tuple[Floats, list[str]]:
-    """Each column's median in the recording, and for each row of `values` its most unusual column, in words."""
-    known = np.ma.masked_invalid(spread_rows(recording))
-    usual = np.ma.median(known, axis=0).filled(np.nan)
-    oddest = np.nan_to_num(np.abs(values - usual) / (known.std(axis=0).filled(1) + 1e-6), nan=-1).argmax(axis=1)
+    """Each column's usual value in the recording, and for each row of `values` its most unusual column, in words."""
+    usual, spread = _usual(recording), np.ma.masked_invalid(spread_rows(recording)).std(axis=0).filled(1) + 1e-6
+    oddest = np.nan_to_num(np.abs(values - usual) / spread, nan=-1).argmax(axis=1)
     return usual, [
-        f"{names[column]} is {round(row[column], 3):.4g} (usually {round(usual[column], 3):.4g})"
-        for row, column in zip(values, oddest, strict=True)
+        _contrast(names[column], row[column], usual[column]) for row, column in zip(values, oddest, strict=True)
     ]
+
+
+def _contrast(name: str, value: float, usual: float) -> str:
+    name, here, elsewhere = name.replace("_", " "), f"{round(value, 2):.4g}", f"{round(usual, 2):.4g}"
+    if here == elsewhere or np.isnan(value):
+        return f"{name} is unusual nearby"
+    return f"{name} is {'high' if value > usual else 'low'}: {here}, usually {elsewhere}"

@@ -16,7 +16,7 @@ from cuefuse.pipeline.sections import Branch
 from cuefuse.pipeline.spec import Spec
 from cuefuse.plugin.guard import blaming
 from cuefuse.tables.features import Feature
-from cuefuse.tables.sequence import context_names, count_transitions, smoothed
+from cuefuse.tables.sequence import context_names, count_transitions, run_lengths, smoothed
 from cuefuse.tables.sheets import Paths
 from cuefuse.tables.source import TableSource
 from cuefuse.tables.table import FeatureTable, class_key
@@ -25,6 +25,8 @@ from cuefuse.tables.table import FeatureTable, class_key
 class _Stored(BaseModel, defer_build=True):
     features: list[tuple[str, str, str]] = Field(min_length=1)
     classes: list[str] = Field(min_length=2, max_length=MOST_CLASSES)
+    kinds: list[int] = Field(min_length=2, max_length=MOST_CLASSES)
+    """The class of each of the kinds that fusion tells apart."""
     fusion: State
     transitions: Any = None
 
@@ -44,10 +46,13 @@ class FittedTable:
             raise CuefuseError(f"{table.files[0]}: training takes 2 to {MOST_CLASSES} classes, not {len(classes):,}.")
         y = class_numbers(table.labels, classes)
         fitted = cls(spec, {"features": [list(feature) for feature in table.features], "classes": classes})
+        is_long = run_lengths(y, table.opens) > (fitted.source.long_run or len(y))
+        kinds, y = np.unique(y + len(classes) * is_long, return_inverse=True)
+        fitted.state["kinds"] = (kinds % len(classes)).tolist()
         with blaming("fusion"):
             fitted.state["fusion"] = fitted.fusion.fit(table.X, y, table.groups)
         if fitted.source.smoothing:
-            fitted.state["transitions"] = count_transitions(y, table.opens, len(classes))
+            fitted.state["transitions"] = count_transitions(y, table.opens, len(kinds))
         return fitted
 
     @classmethod
@@ -110,11 +115,10 @@ class FittedTable:
     def probabilities(self, table: FeatureTable) -> Floats:
         """Shape (rows, classes). A row with no evidence at all has NaN, unless smoothing gives it its neighbours'."""
         with blaming("fusion"):
-            logs = self.fusion.log_probabilities(self.state["fusion"], table.X)
-            alone = np.exp(logs).reshape(len(table), len(self.classes))
-            if not (smoothing := self.source.smoothing):
-                return alone
-            return smoothed(alone, table.opens, self.state["transitions"], rows_per_observation=smoothing)
+            kinds = np.exp(self.fusion.log_probabilities(self.state["fusion"], table.X))
+            if smoothing := self.source.smoothing:
+                kinds = smoothed(kinds, table.opens, self.state["transitions"], rows_per_observation=smoothing)
+            return np.asarray(kinds @ np.eye(len(self.classes))[self.state["kinds"]])
 
 
 def class_numbers(labels: Array, classes: Sequence[str]) -> Array:

@@ -14,6 +14,7 @@ from cuefuse.pipeline.model import Model
 from cuefuse.registry.registry import Registry
 from cuefuse.tables.fitted import FittedTable
 from cuefuse.tables.sheets import Paths
+from cuefuse.tables.table import WHOLE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,7 +48,7 @@ class Predictions(Tabulated):
 
 def _as_text(cell: str) -> str:
     """A class such as -1 is a number, not a formula."""
-    return cell if cell[1:].isdecimal() else guarded(cell)
+    return cell if WHOLE.fullmatch(cell) else guarded(cell)
 
 
 def predict(

@@ -38,6 +38,12 @@ def context_names(names: Sequence[str], windows: Sequence[int]) -> list[str]:
     return [*names, *(f"{name} {phrase}" for phrase in phrases for name in names)]
 
 
+def run_lengths(y: Array, opens: Array) -> Array:
+    """For each row, the rows in its run of one class."""
+    run = np.cumsum(opens | (np.diff(y, prepend=-1) != 0))
+    return np.asarray(np.bincount(run)[run])
+
+
 def count_transitions(y: Array, opens: Array, classes: int) -> Floats:
     """How often each class follows each, shape (before, after), from one of each so that nothing is impossible."""
     counts = np.ones((classes, classes))

@@ -52,3 +52,15 @@ class TableSource(Settings):
         description="Judge the rows as a sequence in which classes persist, with so many rows counting as one "
         "independent observation. 0 judges each row alone.",
     )
+    long_run: int | None = Field(
+        None,
+        ge=1,
+        le=1_000_000,
+        description="Learn runs of one class that last more rows than this as a kind of their own, so that a few "
+        "long ones do not set the look and the length of the short ones.",
+    )
+
+    @property
+    def is_sequential(self) -> bool:
+        """Whether the order of the rows matters."""
+        return bool(self.windows or self.smoothing or self.long_run)

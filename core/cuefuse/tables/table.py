@@ -62,7 +62,7 @@ class FeatureTable:
         sequences = np.zeros(count, dtype=int) if groups is None else np.unique(groups, return_inverse=True)[1]
         rows = np.lexsort((sequences,) if times is None else (times, sequences))
         opens = np.diff(sequences[rows], prepend=-1) != 0
-        is_one_sequence = groups is None and bool(times is not None or source.windows or source.smoothing)
+        is_one_sequence = groups is None and (times is not None or source.is_sequential)
         stretches = np.arange(count) * STRETCHES // count if is_one_sequence else None
         return cls(
             files=[file.path for file in files],

@@ -20,6 +20,8 @@ from cuefuse.tables.sheets import ROLES, Paths
 from cuefuse.tables.source import TableSource
 from cuefuse.tables.table import FeatureTable
 
+AFTER_READING = {"smoothing", "long_run"}
+
 
 def score_table(model: Model, paths: Paths, *, encoding: str | None = None) -> Report:
     """The figures of a model that is fitted already."""
@@ -39,13 +41,10 @@ class Rows(Material):
         if len({tuple(getattr(source, role) for role in (*ROLES, "positive")) for source in sources}) > 1:
             raise CuefuseError(f"To be compared, table pipelines must agree on their {', '.join(ROLES)} and positive.")
         self._paths, self._encoding = paths, encoding
-        self._source = max(sources, key=lambda source: bool(source.windows or source.smoothing))
+        self._source = max(sources, key=lambda source: source.is_sequential)
         self._table = table = FeatureTable.read(self._source, paths, encoding=encoding)
-        if table.is_one_sequence:
-            self.items = Items(np.arange(len(table)), ordered=True)
-        else:
-            classes = np.unique(table.labels, return_inverse=True)[1]
-            self.items = Items(np.arange(len(table)) if table.groups is None else table.groups, classes)
+        groups = np.arange(len(table)) if table.groups is None or table.is_one_sequence else table.groups
+        self.items = Items(groups, np.unique(table.labels, return_inverse=True)[1], ordered=table.is_one_sequence)
 
     def validate(self, pipeline: Pipeline, folds: Sequence[Fold]) -> Report:
         table, judged = self._table_for(pipeline), []
@@ -64,7 +63,7 @@ class Rows(Material):
         """The files are read again only for a pipeline that takes other columns from them."""
         source = pipeline.spec.table
         assert source is not None
-        if source.model_copy(update={"smoothing": self._source.smoothing}) != self._source:
+        if source.model_dump(exclude=AFTER_READING) != self._source.model_dump(exclude=AFTER_READING):
             table = FeatureTable.read(source, self._paths, encoding=self._encoding)
             self._source, self._table = source, replace(table, groups=self._table.groups)
         return self._table
