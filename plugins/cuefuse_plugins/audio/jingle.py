@@ -57,7 +57,7 @@ class Jingle(Learner):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("jingle", Spans, "sound")]
+        return [Gives("jingle", Spans, "sound", "a jingle")]
 
     def wants(self) -> Sequence[Needs]:
         return [Needs("fingerprint", Series)]

@@ -31,7 +31,7 @@ class Loudness(Listener):
     name = "loudness"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("loudness", Series, "sound")]
+        return [Gives("loudness", Series, "sound", "the loudness")]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Series]:
         weights = _weights()
@@ -47,7 +47,7 @@ class Silence(Extractor):
     shortest: float = Field(0.1, ge=0, le=3600, description="Only longer silences count, in seconds.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("silence", Spans, "sound")]
+        return [Gives("silence", Spans, "sound", "silence")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("loudness", Series)]

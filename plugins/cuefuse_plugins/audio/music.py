@@ -35,7 +35,7 @@ class Music(Listener):
     smoothing: int = Field(5, ge=1, le=61, description="The seconds over which the probability is averaged.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("music", Spans, "sound")]
+        return [Gives("music", Spans, "sound", "music")]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Spans]:
         features = described(samples(inputs))

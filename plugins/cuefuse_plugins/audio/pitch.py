@@ -43,7 +43,7 @@ class Pitch(Listener):
         return self
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("pitch", Series, "sound")]
+        return [Gives("pitch", Series, "sound", "the pitch")]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Series]:
         batches = map(self._track, framed(samples(inputs), length=LENGTH, hop=HOP))

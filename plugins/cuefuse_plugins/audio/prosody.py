@@ -26,7 +26,10 @@ class PitchJumps(Extractor):
     reset: float = Field(0.5, ge=0, le=10, description="The least jump across it, in standard deviations.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("pitch_jumps", Points, "sound"), Gives("significant_pauses", Spans, "sound")]
+        return [
+            Gives("pitch_jumps", Points, "sound", "a pitch jump"),
+            Gives("significant_pauses", Spans, "sound", "a significant pause"),
+        ]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("pitch", Series), Needs("speech", Spans), Needs("pauses", Spans)]

@@ -21,7 +21,7 @@ class SoundPeaks(Listener):
     dip: float = Field(3.0, gt=0, le=60, description="Decibels by which a peak stands above both its sides.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("sound_peaks", Points, "sound")]
+        return [Gives("sound_peaks", Points, "sound", "a peak in the sound")]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Points]:
         band = ((frequencies(LENGTH) > 500) & (frequencies(LENGTH) < 3500)).astype(np.float32)
@@ -41,7 +41,7 @@ class Rapidity(Extractor):
     window: float = Field(5.0, ge=1, le=600, description="The seconds around each row over which it is counted.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("rapidity", Series, "sound")]
+        return [Gives("rapidity", Series, "sound", "the pace of speech")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("sound_peaks", Points), Needs("speech", Spans)]

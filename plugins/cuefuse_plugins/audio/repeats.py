@@ -39,7 +39,7 @@ class Repeats(Extractor):
     shortest: float = Field(2.0, ge=1, le=3600, description="The shortest repeat, in seconds.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("repeats", Spans, "sound")]
+        return [Gives("repeats", Spans, "sound", "repeated sound")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("fingerprint", Series)]
@@ -61,7 +61,7 @@ class Familiar(Learner):
     hours: float = Field(4.0, gt=0, le=48, description="How much sound is kept, newest first: 0.45 MB an hour.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("familiar", Spans, "sound")]
+        return [Gives("familiar", Spans, "sound", "familiar sound")]
 
     def wants(self) -> Sequence[Needs]:
         return [Needs("fingerprint", Series)]

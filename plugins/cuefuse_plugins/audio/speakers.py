@@ -37,8 +37,11 @@ class Speakers(Listener):
     apart: float = Field(2.0, gt=0, le=100, description="How unlike two voices must be. Raise it for fewer speakers.")
 
     def provides(self) -> Sequence[Gives]:
-        kinds = {"speakers": Spans, "speaker_changes": Points, "anyone_speaking": Series}
-        return [Gives(track, kind, "sound") for track, kind in kinds.items()]
+        return [
+            Gives("speakers", Spans, "sound", "a speaker's turn"),
+            Gives("speaker_changes", Points, "sound", "a change of speaker"),
+            Gives("anyone_speaking", Series, "sound", "the chance that anyone speaks"),
+        ]
 
     def download(self) -> None:
         self._weights()

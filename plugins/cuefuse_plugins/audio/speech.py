@@ -32,7 +32,7 @@ class Speech(Extractor):
     bridge: float = Field(0.05, ge=0, le=60, description="Gaps up to this many seconds do not end the speech.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("speech", Spans, "sound")]
+        return [Gives("speech", Spans, "sound", "speech")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("voice", Series), Needs("quick_speech", Spans), Needs("anyone_speaking", Series, optional=True)]
@@ -55,7 +55,7 @@ class Talk(Extractor):
     bridge: float = Field(0.5, ge=0, le=600, description="Pauses up to this many seconds do not end a stretch.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("talk", Spans, "sound")]
+        return [Gives("talk", Spans, "sound", "a speech segment")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("speech", Spans)]
@@ -73,7 +73,7 @@ class Pauses(Extractor):
     shortest: float = Field(0.15, ge=0, le=60, description="The shortest pause, in seconds.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("pauses", Spans, "sound")]
+        return [Gives("pauses", Spans, "sound", "a pause")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("speech", Spans)]

@@ -48,7 +48,10 @@ class Voice(Listener):
     name = "voice"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("voice", Series, "sound"), Gives("quick_speech", Spans, "sound")]
+        return [
+            Gives("voice", Series, "sound", "the chance of a voice"),
+            Gives("quick_speech", Spans, "sound", "speech"),
+        ]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         heard = sampled(_probabilities(samples(inputs)), step=HOP / RATE, columns=["probability"])

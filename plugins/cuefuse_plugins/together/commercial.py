@@ -53,7 +53,10 @@ class Commercial(Learner):
     cost: float = Field(10.0, ge=0, le=1000, description="The log-odds times seconds that a commercial must gather.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("commercial", Spans, "together"), Gives("commercial_odds", Series, "together")]
+        return [
+            Gives("commercial", Spans, "together", "a commercial"),
+            Gives("commercial_odds", Series, "together", "the score for a commercial"),
+        ]
 
     def wants(self) -> Sequence[Needs]:
         needs = [need for sign in self._signs().values() for need in sign.reads]

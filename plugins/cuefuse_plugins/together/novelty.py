@@ -19,7 +19,7 @@ class Novelty(Extractor):
     window: float = Field(10.0, ge=1, le=600, description="The seconds compared on each side.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.name, Series, self.modality)]
+        return [Gives(self.name, Series, self.modality, f"the novelty of the {self.modality}")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs(name, Series) for name in self.reads]
