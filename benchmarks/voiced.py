@@ -51,29 +51,35 @@ def voice(sentences: Text, duration: float, path: Path) -> None:
         file.writeframes(sound.tobytes())
 
 
-def rows(data: Path, folder: Path) -> Iterator[tuple[object, ...]]:
+def rows(data: Path, folder: Path, *, fast: bool) -> Iterator[tuple[object, ...]]:
     labelled = [(read_labels(r.labels), r) for r in Dataset(data / "timelines" / "cable-news" / "dev") if r.labels]
     cases: list[tuple[Segments, Recording, Recording]] = []
     for labels, captioned in sorted(labelled, key=lambda pair: (pair[0][-1].end > 4000, -len(pair[0])))[:2]:
         if not (path := folder / f"{captioned.id}.wav").exists():
             voice(text_track(captioned, "sentences"), labels[-1].end, path)
         cases.append((labels, captioned, Recording(id=captioned.id, media=path)))
-    model = Pipeline.load("news").model
-    for side, name in ((1, "captions"), (2, "voiced, through Whisper")):
-        found = [(case[0], model.segment(case[side])) for case in cases]
-        counts = [
-            Counts.pooled(boundary_counts(*pair, tolerance=5, stories=only) for pair in found) for only in (True, False)
-        ]
-        said = [[plain_words(text_track(case[at], "words").texts) for at in (1, side)] for case in cases]
-        error_rate = sum(edits(*pair) for pair in said) / sum(len(pair[0]) for pair in said)
-        yield name, f"{error_rate:.0%}", *(f"{each.f1:.3f} (of {each.true:.0f})" for each in counts)
+    news = Pipeline.load("news")
+    ways = [("captions", news, 1), ("voiced", news, 2), *([("voiced, `--fast`", news.fast(), 2)] if fast else [])]
+    for name, pipeline, side in ways:
+        stories, boundaries, errors, words = [], [], 0, 0
+        for case in cases:
+            analysis = pipeline.model.analyse(case[side])
+            stories.append(boundary_counts(case[0], analysis.segments, tolerance=5, stories=True))
+            boundaries.append(boundary_counts(case[0], analysis.segments, tolerance=5))
+            written = plain_words(text_track(case[1], "words").texts)
+            errors += edits(written, plain_words(analysis.tracks.required("sentences", Text).texts))
+            words += len(written)
+        pooled = map(Counts.pooled, (stories, boundaries))
+        yield name, f"{errors / words:.0%}", *(f"{each.f1:.3f} (of {each.true:.0f})" for each in pooled)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--fast", action="store_true", help="also score the cascade, which transcribes again")
     arguments = parser.parse_args()
     print_table(
-        ["words from", "word error rate", "story F1", "F1, all boundaries"], rows(arguments.data, arguments.folder)
+        ["words from", "word error rate", "story F1", "F1, all boundaries"],
+        rows(arguments.data, arguments.folder, fast=arguments.fast),
     )

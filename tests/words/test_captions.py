@@ -41,7 +41,7 @@ def test_the_written_language(text, language):
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory, excerpt):
-    return write_sound(tmp_path_factory.mktemp("lag") / "talk.flac", np.pad(excerpt(0, 55.4), (0, 15 * 16_000)))
+    return write_sound(tmp_path_factory.mktemp("lag") / "talk.flac", np.pad(excerpt(0, 133), (0, 15 * 16_000)))
 
 
 def words_with(sound, captions, overrides):
@@ -51,9 +51,8 @@ def words_with(sound, captions, overrides):
 
 @pytest.mark.parametrize(("lag", "error"), [(0, 0.002), (0.4, 0.402), (4, 0.3), (14, 0.3)])
 def test_a_fixed_lag_is_found_from_the_pauses_with_no_whisper(sound, script, lag, error):
-    said = script.between(0, 55)
-    words = words_with(sound, said.shifted(lag), {"extractors.caption_lag": False})
-    assert np.abs(words.starts - said.starts).max() < error
+    words = words_with(sound, script.shifted(lag), {"extractors.caption_lag": False})
+    assert np.abs(words.starts - script.starts).max() < error
 
 
 def rolled_up(said, lag):
@@ -67,7 +66,7 @@ def rolled_up(said, lag):
 
 
 def test_the_lag_of_live_captions_is_found_from_samples_of_the_words(sound, script):
-    true, captions = rolled_up(script.between(0, 55), 7)
+    true, captions = rolled_up(script, 7)
     assert abs(np.median(words_with(sound, captions, TINY).starts - true)) < 0.5
 
 
@@ -89,6 +88,6 @@ def test_a_drifting_lag_is_followed():
 
 
 def test_missing_weights_say_how_to_do_without(sound, script, tmp_path):
-    captions = rolled_up(script.between(0, 55), 5)[1]
+    captions = rolled_up(script, 5)[1]
     with pytest.raises(CuefuseError, match="caption_lag=false"):
         words_with(sound, captions, {"extractors.caption_lag.model": str(tmp_path)})

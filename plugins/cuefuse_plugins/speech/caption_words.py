@@ -16,7 +16,7 @@ MARK = re.compile(r"(>{2,})")
 def split_at_marks(captions: Text) -> tuple[Text, Points]:
     """The cues without `>>>` and `>>`, and those marks. A cue with a mark inside is cut there, in proportion."""
     if not any(">>" in text for text in captions.texts):
-        return captions, Points(np.empty(0))
+        return captions, Points([])
     cues, marks = [], []
     for start, end, text, speaker in zip(
         captions.starts, captions.ends, captions.texts, captions.speakers, strict=True
@@ -33,8 +33,8 @@ def split_at_marks(captions: Text) -> tuple[Text, Points]:
     return (
         replace(captions, starts=np.array(starts), ends=np.array(ends), texts=texts, speakers=speakers),
         Points(
-            np.array([time for time, _ in marks]),
-            values=np.array([3 if story else 2 for _, story in marks]),
+            [time for time, _ in marks],
+            values=[3 if story else 2 for _, story in marks],
             labels=["story" if story else "speaker" for _, story in marks],
         ),
     )
@@ -60,7 +60,10 @@ class CaptionWords(Extractor):
     least_lag: float = Field(1.0, ge=0, le=60, description="Captions that lag by fewer seconds are left as they are.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("words", Text, "words"), Gives("caption_marks", Points, "words")]
+        return [
+            Gives("words", Text, "words", "a phrase"),
+            Gives("caption_marks", Points, "words", "a captioner's mark"),
+        ]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("captions", Text), Needs("caption_lag", Series, optional=True)]

@@ -9,9 +9,20 @@ from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Points, Spans, Trac
 
 BEFORE, AFTER = 2.0, 8.0
 """Seconds over which a cue's pull fades. A story's opening words say more than the last words of the one before."""
-NEAR = 1.0
+FAINT, PERIOD = -1.5, 20.0
+LONGEST_PIECE = 4.0
 PAUSE, CUT, NEW_SPEAKER = 0.5, 0.7, 0.7
-"""A pause of PAUSE seconds has a strength of about 0.7, and the others add theirs."""
+"""A pause of PAUSE seconds has a strength of about 0.7, and the others add theirs to the nearest opening."""
+
+
+def _in_pieces(speech: Spans) -> Spans:
+    """Long stretches of speech cut into equal pieces, so that a part of one can be skipped."""
+    counts = np.maximum(np.ceil((speech.ends - speech.starts) / LONGEST_PIECE), 1).astype(int)
+    lengths = np.repeat((speech.ends - speech.starts) / counts, counts)
+    places = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    starts = np.repeat(speech.starts, counts) + places * lengths
+    order = np.argsort(starts, kind="stable")
+    return Spans(starts[order], (starts + lengths)[order])
 
 
 def _strengths(speech: Spans, tracks: Tracks) -> Floats:
@@ -21,25 +32,26 @@ def _strengths(speech: Spans, tracks: Tracks) -> Floats:
     for name, strength in (("shots", CUT), ("speaker_changes", NEW_SPEAKER)):
         if name in tracks:
             times = tracks[name].starts
-            opened = np.unique(intervals.nearest(speech.starts, times))
-            near = intervals.covered(intervals.union(times - NEAR, times + NEAR), speech.starts - 0.01, speech.starts)
-            strengths[opened] += strength * np.where(near[opened] > 0, 1.0, 0.5)
+            opened = intervals.nearest(speech.starts, times)
+            strengths[opened] += strength / (1 + np.abs(speech.starts[opened] - times))
     return np.asarray(strengths)
 
 
 def _merits(speech: Spans, strengths: Floats) -> Floats:
-    """The strongest pull on each stretch, of the openings before it and after it."""
+    """The strongest pull on each stretch, in logs, of the openings before it and after it."""
     logs = np.log(strengths + 1e-9)
     behind = np.maximum.accumulate(logs + speech.starts / AFTER) - speech.starts / AFTER
     ahead = np.maximum.accumulate((logs - speech.starts / BEFORE)[::-1])[::-1] + speech.starts / BEFORE
-    return np.asarray(np.maximum(behind, ahead))
+    # Far from any cue, the end of every PERIOD goes first: a short gap hides less than a long one.
+    return np.asarray(np.max([behind, ahead, FAINT - speech.starts % PERIOD / PERIOD], axis=0))
 
 
 class WorthHearing(Extractor):
     """All of the recording but the speech that is farthest from any pause, cut or new speaker, and music alone."""
 
     name = "worth_hearing"
-    share: float = Field(0.75, gt=0, le=1, description="The share of the speech that is kept, at most.")
+    version = 3
+    share: float = Field(0.9, gt=0, le=1, description="The share of the speech that is kept, at most.")
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("worth_hearing", Spans, "sound")]
@@ -52,7 +64,8 @@ class WorthHearing(Extractor):
         return {"worth_hearing": self.choose(inputs.tracks.required("quick_speech", Spans), inputs.tracks)}
 
     def choose(self, speech: Spans, tracks: Tracks) -> Spans:
-        """Whole stretches of `speech` are kept or skipped, so that no word is cut in two."""
+        """The spans to transcribe, given the stretches of `speech` and whichever cues `tracks` holds."""
+        speech = _in_pieces(speech)
         skipped = np.zeros(len(speech), bool)
         if len(speech):
             lengths, merits = speech.ends - speech.starts, _merits(speech, _strengths(speech, tracks))

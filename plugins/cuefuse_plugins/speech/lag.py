@@ -21,6 +21,7 @@ from cuefuse import (
     intervals,
 )
 from cuefuse_plugins.audio.framing import RATE, sliding
+from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.whisper import WhisperListener
 from cuefuse_plugins.text.sentences import timed_words
 from cuefuse_plugins.text.terms import normalise
@@ -29,8 +30,12 @@ REACH, STEP = 20.0, 0.1
 """Lags are sought up to REACH seconds either way."""
 LONGEST_CUE = 12.0
 """Within a longer cue, when a word is said is too much of a guess."""
-FEWEST_CUES, BLOCK, AGREEING = 6, 40, 0.75
-EDGE = 0.3
+FEWEST_CUES, FEWEST_TO_MOVE = 6, 25
+"""A few cues may fit the pauses at a wrong lag by chance."""
+EDGE, BLOCK = 0.3, 40
+CLEAR, RIVAL, AGREEING, SUPPORT = 4.0, 0.7, 0.75, 0.5
+"""The best lag must fit CLEAR deviations above chance, with no other at RIVAL of its fit, and AGREEING of the blocks
+of cues must fit it at SUPPORT of their own best: commercials are captioned in time even where the news is late."""
 GIVES_LAG = Gives("caption_lag", Series, "words")
 
 
@@ -44,15 +49,19 @@ def offset_from_pauses(captions: Text, speech: Floats) -> float | None:
 
     def rise(times: Floats) -> Floats:
         at = times[:, None] - lags
-        return (intervals.covered(speech, at, at + EDGE) - intervals.covered(speech, at - EDGE, at)).sum(axis=0)
+        return np.asarray((intervals.covered(speech, at, at + EDGE) - intervals.covered(speech, at - EDGE, at)).sum(0))
 
     # Only an end that leaves a gap says anything: the others are the next cue's start.
     gapped = np.r_[captions.starts[1:] - captions.ends[:-1] > STEP, True]
     blocks = np.array_split(np.arange(len(captions)), max(3, len(captions) // BLOCK))
     fits = np.array([rise(captions.starts[rows]) - rise(captions.ends[rows[gapped[rows]]]) for rows in blocks])
-    best = lags[fits.sum(axis=0).argmax()]
-    agree = (np.abs(lags[fits.argmax(axis=1)] - best) <= 0.5) & (fits.max(axis=1) > 0)
-    return round(float(best), 1) if agree.mean() >= AGREEING else None
+    total = fits.sum(axis=0)
+    near = np.abs(lags - lags[total.argmax()]) <= 0.5
+    agree = fits[:, near].max(axis=1) > SUPPORT * fits.max(axis=1)
+    stands_out = total.max() > CLEAR * total[~near].std() and total[~near].max() < RIVAL * total.max()
+    best = round(float(lags[total.argmax()]), 1)
+    enough = len(captions) >= FEWEST_TO_MOVE or abs(best) <= 0.5
+    return best if stands_out and enough and agree.mean() >= AGREEING else None
 
 
 class CaptionOffset(Extractor):
@@ -92,15 +101,15 @@ class CaptionSamples(Extractor):
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         captions, speech = inputs.tracks.required("captions", Text), inputs.tracks.required("quick_speech", Spans)
-        lengths = captions.ends - captions.starts
-        so_far = np.cumsum(speech.ends - speech.starts)
-        if len(captions) < FEWEST_CUES or not len(speech) or np.median(lengths) > LONGEST_CUE:
+        if len(captions) < FEWEST_CUES or not len(speech) or np.median(captions.ends - captions.starts) > LONGEST_CUE:
             return {}
-        count = max(3, round(so_far[-1] / self.every))
-        firsts = np.searchsorted(so_far, (np.arange(count) + 0.4) * so_far[-1] / count)
-        opening = so_far[firsts] - (speech.ends - speech.starts)[firsts]
-        ends = np.interp(opening + self.length, so_far, speech.ends)
-        return {"caption_samples": Spans(*intervals.union(speech.starts[firsts], ends).T)}
+        packing = Packing.of(
+            intervals.union(speech.starts, speech.ends), within=np.array([[0, inputs.tracks.duration]])
+        )
+        count = max(3, round(packing.edges[-1] / self.every))
+        middles = (np.arange(count) + 0.5) * packing.edges[-1] / count
+        starts, ends = (packing.unpacked(np.maximum(middles + side * self.length / 2, 0)) for side in (-1, 1))
+        return {"caption_samples": Spans(*intervals.union(starts, ends).T)}
 
 
 def _triples(text: Text) -> list[tuple[tuple[str, ...], float]]:

@@ -66,11 +66,10 @@ def transcribe(
             break
         packing = Packing.of(speech, within=skipped)
         again = list(packing.windows([SoundBlock(0.0, np.concatenate(windows), RATE)]))
-        fresh = _words_of(
-            recogniser.hear(again, language=language or languages.most_common(1)[0][0], beam=beam), packing
-        )
+        fresh = _words_of(recogniser.hear(again, language=languages.most_common(1)[0][0], beam=beam), packing)
+        # Stray words give way only where something was heard this time.
         answered = skipped[np.isin(np.arange(len(skipped)), np.searchsorted(skipped[:, 1], [row[0] for row in fresh]))]
         replaced = intervals.contains(answered, [(start + end) / 2 for start, end, _ in rows])
         rows = sorted([*compress(rows, ~replaced), *fresh], key=lambda row: row[0])
-    starts, ends, texts = ([row[column] for row in rows] for column in range(3))
-    return Text(np.array(starts), np.array(ends), texts, meta={"languages": dict(languages)})
+    starts, ends, texts = zip(*rows, strict=True) if rows else ((), (), ())
+    return Text(starts, ends, texts, meta={"languages": dict(languages)})

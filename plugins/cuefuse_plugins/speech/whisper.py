@@ -50,7 +50,7 @@ def _row_openings(starts: Floats, ends: Floats, texts: Sequence[str], *, letters
     """The words that open a row. Whisper's pieces of "U.S." or "3.5" have no space between them, and stay together."""
     openings, said = [], 0
     for at, text in enumerate(texts):
-        can_open = text[0] == " " or not text.isascii()
+        can_open = text.startswith(" ") or not text.isascii()
         if (
             not at
             or starts[at] - ends[at - 1] >= PHRASE_PAUSE
@@ -79,7 +79,7 @@ class WhisperListener(Extractor):
         spans = inputs.tracks.required("quick_speech", Spans)
         packing = Packing.of(intervals.union(spans.starts, spans.ends), within=within)
         if not len(packing):
-            return Text(np.empty(0), np.empty(0), [], meta={"language": language})
+            return Text([], [], [], meta={"language": language})
         recogniser = cache(lambda: Recogniser(whisper_weights(self.model), device=self.device, threads=inputs.threads))
 
         def compute(windows: list[Floats], opening: float) -> Text:
@@ -104,7 +104,7 @@ class Whisper(WhisperListener):
     name = "whisper"
     precious = True
     language: str | None = Field(None, description="A code such as de. By default it is found from all the speech.")
-    beam: int = Field(3, ge=1, le=10, description="The search's width. 1 is a tenth faster, and errs a tenth more.")
+    beam: int = Field(3, ge=1, le=10, description="The search's width. 1 is a little faster, and errs more.")
     rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
     over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")
 
@@ -119,7 +119,7 @@ class Whisper(WhisperListener):
         return code
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("words", Text, "words")]
+        return [Gives("words", Text, "words", "a phrase")]
 
     def wants(self) -> Sequence[Want]:
         chosen = [Needs(self.over, Spans)] if self.over else []

@@ -35,7 +35,7 @@ class Headline(Titler):
             # A headline that lingers from the story before, or comes up early, is not this one's.
             own = inside >= np.minimum(shown.ends - shown.starts, segment.duration) / 2
             seconds = Counter[str]()
-            for row in np.flatnonzero(own):
+            for row in np.flatnonzero(own).tolist():
                 seconds[" ".join(shown.texts[row].split())] += inside[row]
             best = [text for text, total in seconds.most_common(1) if total >= self.shortest]
             titles.append(_calmed(best[0], language) if best and segment.label != COMMERCIAL else "")

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-import numpy as np
-
 from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.keyphrases import Passage, Phrase
@@ -30,7 +28,7 @@ QUESTION = re.compile(
 def said_in(segments: Segments, sentences: Text) -> list[list[str]]:
     """The sentences whose middles lie in each segment."""
     middles = (sentences.starts + sentences.ends) / 2
-    return [[sentences.texts[i] for i in np.flatnonzero((s.start <= middles) & (middles < s.end))] for s in segments]
+    return [list(sentences.take((s.start <= middles) & (middles < s.end)).texts) for s in segments]
 
 
 def tokens_of(said: Sequence[Sequence[str]]) -> list[list[str]]:

@@ -114,5 +114,9 @@ class Features(Extractor):
         else:
             first = values[:, 0] if values.shape[1] else np.ones(len(times))
             said = [labels[row] for row in order] if labels else []
-            track = Points(times[:, 0], first, said) if self.holds == "points" else Spans(*times.T, first, said)
+            track = (
+                Points(times[:, 0], first, said)
+                if self.holds == "points"
+                else Spans(times[:, 0], times[:, 1], first, said)
+            )
         return {self.track or self.file: track}
