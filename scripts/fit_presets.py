@@ -12,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
-from cuefuse import STORY, Dataset, Model, Pipeline, Segments, Text, extract
+from cuefuse import STORY, Dataset, Model, Pipeline, Segments, State, Text, extract
 from cuefuse.pipeline.model_file import SUFFIX
+from cuefuse.pipeline.training import fit_examples
 from cuefuse_plugins.text import genre
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
@@ -28,8 +29,7 @@ RECIPES = {
     "chapters": (*ENGLISH_TALK, "cable-news"),
     "chapters_multilingual": (*ENGLISH_TALK, "cable-news", "engineering-kiosk"),
 }
-"""The sets that each preset is fitted on. `chapters` takes its sponsor learners from `ads`, so that comes first."""
-SPONSOR_LEARNERS = ("label_terms", "label_odds")
+"""The sets that each preset is fitted on. The others build on `ads`, so that comes first."""
 GENRE_SETS = {
     "english": (ENGLISH_MODEL, ("cable-news", ADS, *ENGLISH_TALK)),
     "multilingual": (MULTILINGUAL_MODEL, ("cable-news", "cctv-news", ADS, *ENGLISH_TALK, "engineering-kiosk")),
@@ -42,24 +42,29 @@ def part(data: Path, name: str, split: str) -> Dataset:
     return Dataset(folder / split if (folder / split).is_dir() else folder)
 
 
+def sponsor_learners(preset: str) -> State:
+    """What the `ads` preset of the same language has learned of commercials."""
+    ads = Pipeline.load("ads_multilingual" if preset.endswith("_multilingual") else "ads").model
+    return {name: ads.state["learners"][name] for name in ("label_terms", "label_odds")}
+
+
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     """A preset fitted on the training parts of these sets. `chapters` learns boundaries alone here."""
     pipeline = Pipeline.load(preset)
     examples = [example for name in names for example in pipeline.examples(part(data, name, "train"))]
     if preset.startswith("chapters"):
         examples = [replace(e, labels=Segments(replace(s, label=STORY) for s in e.labels)) for e in examples]
-    return pipeline.fit(examples)
+    # Captioned commercials alone would teach too little of those that Whisper hears.
+    start = {"learners": sponsor_learners(preset)} if preset.startswith("news") else None
+    return fit_examples(pipeline, examples, start=start)
 
 
 def fit_preset(preset: str, data: Path) -> None:
-    pipeline, model = Pipeline.load(preset), fit_on_sets(preset, data, RECIPES[preset])
+    model = fit_on_sets(preset, data, RECIPES[preset])
     if preset.startswith("chapters"):
         # The sets with chapters leave their sponsor reads unmarked, and the set with sponsor reads has no chapters.
-        ads = Pipeline.load(preset.replace("chapters", "ads")).model
-        model.state["learners"] |= {name: ads.state["learners"][name] for name in SPONSOR_LEARNERS}
-    Model(pipeline, model.state, trained_on=model.trained_on).save(
-        pipeline.registry.presets[preset].with_suffix(SUFFIX)
-    )
+        model.state["learners"] |= sponsor_learners(preset)
+    model.save(model.pipeline.registry.presets[preset].with_suffix(SUFFIX))
 
 
 def fit_genre(data: Path) -> None:

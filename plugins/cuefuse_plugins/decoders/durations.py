@@ -50,6 +50,7 @@ class Durations(Decoder):
         max_length=20,
         description="Series of log-odds, a column for each unusual label. The first to have a label speaks for it.",
     )
+    lean: float = Field(0.0, ge=-10, le=10, description="Log-odds added in favour of the unusual labels.")
     length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
     cuts: TrackName | None = Field(None, description="Boundaries move onto the starts of this track, such as shots.")
@@ -101,7 +102,7 @@ class Durations(Decoder):
         labels = list(dict.fromkeys([*(state.get("labels") or [STORY])[:1], *sorted(evidence)]))
         habits = [_habits_of(state, label) or count_habits([], label) for label in labels]
         found = Contenders.of(scores, tolerance=self.tolerance)
-        places, times = self._places(found, summed_evidence(evidence, labels, found.times), tracks)
+        places, times = self._places(found, summed_evidence(evidence, labels, found.times, lean=self.lean), tracks)
         sure = confidence(calibration, found.own)
         merits = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
         edges = np.r_[0, times, tracks.duration]
@@ -109,7 +110,7 @@ class Durations(Decoder):
         lattice = Lattice(
             times=edges,
             merits=np.r_[0, merits, 0],
-            evidence=summed_evidence(evidence, labels, np.r_[0, found.times[places], tracks.duration]),
+            evidence=summed_evidence(evidence, labels, np.r_[0, found.times[places], tracks.duration], lean=self.lean),
             lengths=self.length_weight * np.array([length_merits(habit) for habit in habits]),
             transitions=np.where(np.eye(len(labels), dtype=bool), staying, -self.switch),
             shortest=self.shortest if controls.shortest is None else controls.shortest,

@@ -16,15 +16,17 @@ DOUBT = 0.1
 """Log-odds against each unusual label, so that it does not spread into time that nothing speaks for."""
 
 
-def summed_evidence(witnesses: Mapping[str, Series], labels: Sequence[str], times: Floats) -> Floats:
+def summed_evidence(witnesses: Mapping[str, Series], labels: Sequence[str], times: Floats, *, lean: float) -> Floats:
     """The evidence from 0 to each time for each label against the first, shape (times, labels).
 
-    `witnesses` gives, for a label, the series that has a column of that name.
+    `witnesses` gives, for a label, the series that has a column of that name. `lean` is added to its log-odds.
     """
     summed = np.zeros((len(times), len(labels)))
     for column, label in enumerate(labels[1:], 1):
         series = witnesses.get(label)
-        summed[:, column] = (_integral(series.starts, series.column(label), times) if series else 0) - DOUBT * times
+        summed[:, column] = (
+            _integral(series.starts, series.column(label) + lean, times) if series else 0
+        ) - DOUBT * times
     return summed / SENTENCE_SECONDS
 
 

@@ -7,10 +7,14 @@ learners:
   label_odds:
     reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
     components: 64
+    width: 48
+    dropout: 0.6
   cue_terms: {spread: 3.75}
   openings:
     reads: [cue_terms, pacing, lulls, punctuation, turns, cohesion, lexical_cohesion, embeddings]
     spread: 3.75
+    dropout: 0.3
+    hiding: 0.25
 candidates: {starts: [sentences], merge: 0}
 tolerance: 15
 neighbours: 0
@@ -21,6 +25,6 @@ fusion:
     classifier: logistic
     dropout: 0
 decoder:
-  durations: {tolerance: 15, shortest: 10, labels: [label_odds], pauses: pauses}
+  durations: {tolerance: 15, shortest: 10, labels: [label_odds], lean: 0.3, switch: 6, pauses: pauses}
 fast:
-  whisper: {over: worth_hearing}
+  whisper: {over: worth_hearing, beam: 1}

@@ -6,20 +6,24 @@ choose:
 extractors:
   screen_text: false
 fast:
-  whisper: {over: worth_hearing}
+  whisper: {over: worth_hearing, beam: 1}
 learners:
   label_terms: {}
   label_odds:
     reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
     members: 1
     epochs: 10
+    dropout: 0.5
+  jingle: {labels: [jingle]}
+  familiar: {}
   # It moves from before the words' learners to after them.
   commercial: false
-  breaks: {use: commercial, words: label_odds}
+  breaks: {use: commercial, words: label_odds, familiar: familiar}
   cue_terms: {}
   openings:
     reads: [cue_terms, label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion]
     epochs: 12
+    members: 3
 candidates: {starts: [sentences, shots], ends: [significant_pauses], merge: 2.5}
 tolerance: 5
 neighbours: 0
@@ -27,8 +31,6 @@ folds: 3
 fusion:
   late:
     branches:
-      hsu2003:
-        candidates: {starts: [shots], ends: [significant_pauses], merge: 2.5}
       words:
         candidates: {starts: [sentences]}
         reach: 0
@@ -40,9 +42,34 @@ fusion:
         columns: [{track: caption_marks, value_above: 2.5, window: {around: 0.5}}]
         classifier:
           maxent: {weights: [3.0]}
+      signs:
+        # Stated, not published: a true predicate adds twice its weight to the log-odds. Training on media refits them.
+        columns:
+          - {track: anchor, measure: starts, window: {around: 1.5}}
+          - {track: shots, measure: starts, window: {around: 1}}
+          - {track: black, window: {around: 1}}
+          - {track: picture_novelty, measure: value, above: 0.95}
+          - {track: sports, measure: ends, window: {around: 1}}
+          - {track: faces, measure: change, window: {around: 3}, above: 0.6}
+          - {track: motion, measure: change, window: {around: 3}, below: -0.02}
+          - {track: sound_novelty, measure: value, above: 0.45}
+          - {track: speaker_changes, window: {around: 1}}
+          - {track: silence, longer_than: 0.4, window: {around: 1}}
+          - {track: jingle, window: {around: 1.5}}
+          - any:
+              - {track: music, measure: starts, window: {around: 1.5}}
+              - {track: music, measure: ends, window: {around: 1.5}}
+          - any:
+              - {track: repeats, measure: starts, window: {around: 1.5}}
+              - {track: repeats, measure: ends, window: {around: 1.5}}
+          - {track: loudness, measure: change, window: {around: 3}, above: 4}
+          - {track: rapidity, measure: change, window: {around: 6}, above: 0.7}
+        classifier:
+          maxent: {weights: [0.7, 0.2, 0.5, 0.3, 0.25, 0.1, 0.05, 0.3, 0.25, 0.25, 0.5, 0.2, 0.25, 0.1, 0.05]}
     # Branches that training has no evidence for count this much. The list is how often each predicate is true.
     stated:
-      hsu2003: {weight: 0.5, resting: [0.1, 0.3, 0.05, 0.2, 0.5, 0.3, 0, 0.3, 0.3, 0.6]}
+      hsu2003: {weight: 0.4, resting: [0.05, 0.25, 0.02, 0.1, 0.8, 0.22, 0.01, 0.15, 0.16, 0.5]}
+      signs: {resting: [0.03, 0.3, 0.02, 0.25, 0.01, 0.05, 0.25, 0.2, 0.15, 0.1, 0, 0.05, 0.01, 0.25, 0.2]}
 decoder:
-  durations: {tolerance: 5, shortest: 5, labels: [commercial_odds, label_odds]}
+  durations: {tolerance: 5, shortest: 7, lean: 0.7, switch: 3, labels: [commercial_odds, label_odds]}
 titlers: [headline, phrases, plain]

@@ -27,7 +27,7 @@ class CaptionGaps(Extractor):
     name = "caption_gaps"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("caption_gaps", Spans, "words")]
+        return [Gives("caption_gaps", Spans, "words", "a gap in the captions")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("words", Text)]

@@ -68,7 +68,7 @@ class Sentences(Extractor):
     longest: int = Field(200, ge=20, le=2000, description="The most letters in a sentence; 200 take about 12 s to say.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("sentences", Text, "words")]
+        return [Gives("sentences", Text, "words", "a sentence")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("words", Text)]

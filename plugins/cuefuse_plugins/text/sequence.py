@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -34,6 +34,7 @@ SIDE_TASK = 0.3
 
 
 class _SentenceNetwork(Learner):
+    noun: ClassVar[str]
     track: TrackName
     reads: tuple[TrackName, ...] = Field(
         ("pacing", "lexical_cohesion"), min_length=1, max_length=30, description="Series to read at each sentence."
@@ -49,10 +50,10 @@ class _SentenceNetwork(Learner):
     dilations: tuple[Annotated[int, Field(ge=1, le=128)], ...] = Field(
         (1, 2, 4, 8, 16, 1), max_length=16, description="For each layer, how many sentences it looks to each side."
     )
-    members: int = Field(3, ge=1, le=16, description="Networks trained apart, whose log-odds are averaged.")
+    members: int = Field(2, ge=1, le=16, description="Networks trained apart, whose log-odds are averaged.")
     epochs: float = Field(16, gt=0, le=1000, description=f"Passes over the sentences, up to {MOST_STEPS} batches.")
     rate: float = Field(0.004, gt=0, le=0.1, description="The learning rate.")
-    adapting_rate: float = Field(0.001, gt=0, le=0.1, description="The learning rate when a fitted model is adapted.")
+    adapting_rate: float = Field(0.002, gt=0, le=0.1, description="The learning rate when a fitted model is adapted.")
     dropout: float = Field(0.4, ge=0, le=0.9, description="The share of channels dropped in training.")
     seed: int = Field(0, ge=0, lt=2**32, description="Picks the first weights, the excerpts and the dropout.")
 
@@ -64,7 +65,7 @@ class _SentenceNetwork(Learner):
         """A column for each output, and then one for a side task."""
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.track, Series, "words")]
+        return [Gives(self.track, Series, "words", self.noun)]
 
     def wants(self) -> Sequence[Needs]:
         return [Needs("sentences", Text), *(Needs(name, Series, optional=True) for name in self.reads)]
@@ -129,6 +130,7 @@ class Openings(_SentenceNetwork):
     """The log-odds that each sentence opens a segment, from a small convolutional network over the sentences."""
 
     name = "openings"
+    noun = "the words' score for an opening"
     track: TrackName = Field("openings", description="The name of the track that it gives.")
     spread: float = Field(1.25, gt=0, le=600, description="Seconds by which the labelled boundaries may be off.")
 
@@ -148,6 +150,7 @@ class LabelOdds(_SentenceNetwork):
     """
 
     name = "label_odds"
+    noun = "the words' score for a label"
     track: TrackName = Field("label_odds", description="The name of the track that it gives.")
 
     def _outputs(self, examples: Sequence[Example]) -> list[str]:

@@ -1,0 +1,129 @@
+from itertools import combinations, pairwise, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cuefuse import Controls, Example, Points, Scores, Segment, Segments, Series, Spans, Tracks
+from cuefuse_plugins.decoders.best_path import Lattice
+from cuefuse_plugins.decoders.contenders import UNFITTED, calibrate, confidence
+from cuefuse_plugins.decoders.durations import Durations
+from cuefuse_plugins.decoders.habits import LOG_SECONDS
+from cuefuse_plugins.decoders.peaks import EqualSpacing, Peaks
+
+TIMES = np.arange(2.0, 600, 2)
+
+
+def scores(chances):
+    """Candidates every 2 s, all unlikely but those given."""
+    chance = np.array([chances.get(time, 1e-4) for time in TIMES])
+    return Scores(TIMES, TIMES, np.log(chance / (1 - chance))[:, None])
+
+
+def decode(chances, decoder=None, state=None, tracks=None, **controls):
+    tracks = Tracks(tracks or {}, duration=600)
+    return (decoder or Durations()).decode(state or {}, scores(chances), tracks, Controls(**controls))
+
+
+GRADED = {100: 0.95, 200: 0.8, 220: 0.6, 400: 0.15, 500: 0.08}
+
+
+def test_a_boundary_shared_among_neighbours_is_found_once():
+    found = decode({98: 0.2, 100: 0.3, 102: 0.2, 300: 0.2})
+    assert found.boundaries().tolist() == [100]
+    assert 0.4 < found[1].confidence < 0.8
+
+
+@pytest.mark.parametrize(
+    ("controls", "expected"),
+    [
+        ({}, [100, 200, 220]),
+        ({"count": 1}, []),
+        ({"count": 3}, [100, 200]),
+        ({"count": 6}, [100, 200, 220, 400, 500]),
+        ({"shortest": 30}, [100, 200]),
+        ({"shortest": 1000}, []),
+        ({"detail": 1}, [100, 200, 220, 400]),
+        ({"detail": -3}, []),
+    ],
+)
+def test_controls(controls, expected):
+    assert decode(GRADED, **controls).boundaries().tolist() == expected
+
+
+def test_boundaries_snap_to_a_cut_before_a_pause():
+    tracks = {"shots": Points([0, 101.2, 210]), "pauses": Spans([99, 198], [100, 199.5])}
+    found = decode(GRADED, Durations(cuts="shots", pauses="pauses"), tracks=tracks)
+    assert found.boundaries().tolist() == [101.2, 199.25, 220]
+
+
+def test_label_evidence_makes_one_commercial_with_edges_on_likely_boundaries():
+    odds = Series(TIMES, np.where((TIMES >= 202) & (TIMES < 300), 3.0, -3.0), ["commercial"])
+    found = decode({200: 0.7, 250: 0.9}, Durations(labels=["odds"]), tracks={"odds": odds})
+    assert [(s.start, s.label) for s in found] == [(0, "story"), (200, "commercial"), (300, "story")]
+
+
+def test_a_label_that_never_follows_itself_is_not_split():
+    truth = Segments([Segment(0, 200, "programme"), Segment(200, 260, "ad"), Segment(260, 600, "programme")])
+    state = Durations().fit([Example("a", "a", Tracks({}, duration=600), truth, scores({200: 0.9, 260: 0.9}))])
+    assert [segment.label for segment in decode(GRADED, state=state)] == ["programme"]
+
+
+def test_learned_lengths_remove_an_echo_that_the_scores_believe():
+    chances = dict.fromkeys((100, 200, 300, 400, 500), 0.9) | {t + 12: 0.6 for t in (100, 200, 300, 400, 500)}
+    truth = Segments(Segment(t, t + 100) for t in range(0, 600, 100))
+    state = Durations().fit([Example("a", "a", Tracks({}, duration=600), truth, scores(chances))] * 9)
+    state["calibration"] = UNFITTED
+    trusting = Durations(length_weight=0).fit([Example("a", "a", Tracks({}, duration=600), truth)])
+    assert len(decode(chances, state=trusting)) == 11
+    assert decode(chances, state=state).boundaries().tolist() == [100, 200, 300, 400, 500]
+
+
+def test_calibration_recovers_the_true_hit_rate():
+    rng = np.random.default_rng(0)
+    expected = rng.random(5000)
+    hits = (rng.random(5000) < 1 - np.exp(-2.5 * expected**1.4)).astype(float)
+    fitted = calibrate(expected, hits, boundaries=3000, start=UNFITTED)
+    assert np.abs(confidence(fitted, expected) - 1 + np.exp(-2.5 * expected**1.4)).max() < 0.04
+
+
+@given(st.integers(0, 1000))
+def test_the_best_path_is_the_best_of_all(seed):
+    rng = np.random.default_rng(seed)
+    times, evidence = np.cumsum([0, *rng.uniform(1, 9, 5)]), rng.normal(size=(6, 2))
+    lattice = Lattice(times, rng.normal(1, 1, 6), evidence, rng.normal(size=(2, 51)), rng.normal(size=(2, 2)), 3.0)
+
+    def worth(path):
+        total = sum(lattice.transitions[a, b] + lattice.merits[place] for (_, a), (place, b) in pairwise(path))
+        for (first, label), (last, _) in pairwise([*path, (5, 0)]):
+            seconds = times[last] - times[first]
+            total += evidence[last, label] - evidence[first, label] - 1e6 * (seconds < 3)
+            total += np.interp(np.log(seconds), LOG_SECONDS, lattice.lengths[label]) * (first > 0 and last < 5)
+        return total
+
+    paths = [
+        list(zip((0, *places), labels, strict=True))
+        for size in range(5)
+        for places in combinations(range(1, 5), size)
+        for labels in product(range(2), repeat=size + 1)
+    ]
+    assert worth(lattice.best()) == pytest.approx(max(map(worth, paths)))
+
+
+@pytest.mark.parametrize("decoder", [Durations(), Peaks(), EqualSpacing()])
+@given(st.lists(st.floats(-30, 30) | st.just(np.nan), max_size=30), st.floats(0, 40), st.none() | st.integers(1, 50))
+def test_segments_are_gapless_and_long_enough(decoder, log_odds, shortest, count):
+    times, duration = np.arange(1.0, len(log_odds) + 1) * 3, len(log_odds) * 3 + 1.0
+    given_scores, controls = Scores(times, times, np.array(log_odds)[:, None]), Controls(shortest=shortest, count=count)
+    found = decoder.decode({}, given_scores, Tracks({}, duration=duration), controls)
+    assert [0, *(s.end for s in found)] == [*(s.start for s in found), duration]
+    assert len(found) == 1 or min(s.duration for s in found) >= shortest - 1e-9
+
+
+def test_peaks_are_tuned_to_the_column_that_finds_the_boundaries():
+    truth = Segments(Segment(t, t + 200) for t in (0, 200, 400))
+    curves = Series(TIMES, np.column_stack([np.sin(TIMES), TIMES % 200 == 0]), ["noise", "signal"])
+    decoder = Peaks(track="curves")
+    state = decoder.fit([Example("a", "a", Tracks({"curves": curves}, duration=600), truth)])
+    assert decode({}, decoder, state, {"curves": curves}).boundaries().tolist() == [200, 400]
