@@ -14,13 +14,18 @@ from benchmarks.timing import print_table
 from cuefuse.evaluation.tabulated import cell_text
 
 SHIPPED = Path(__file__).parent.parent / "examples" / "tv_commercials.yaml"
-CHANNELS = ("BBC", "NDTV")
+SETS = {
+    "BBC, one of each repeat kept": ("BBC", "first"),
+    "BBC, no repeat kept": ("BBC", False),
+    "NDTV": ("NDTV", "first"),
+}
+"""Each channel, and which of its repeated rows stay. Only BBC has any: shots whose capture failed."""
 
 
-def distinct_shots(data: Path, channel: str) -> pandas.DataFrame:
+def distinct_shots(data: Path, channel: str, keep: str | bool = "first") -> pandas.DataFrame:
     """The edge columns are noise, and hide that rows repeat."""
     table = pandas.read_csv(data / "tables" / "uci-tv-commercials" / f"{channel}.csv")
-    return table.loc[:, ~table.columns.str.startswith("Edge_")].drop_duplicates()
+    return table.loc[:, ~table.columns.str.startswith("Edge_")].drop_duplicates(keep=keep)
 
 
 def held_out_f1(table: Path, pipeline: cuefuse.Pipeline) -> str:
@@ -39,12 +44,12 @@ def main() -> None:
         "examples/tv_commercials.yaml": shipped,
     }
     with TemporaryDirectory() as scratch:
-        tables = [Path(scratch, f"{channel}.csv") for channel in CHANNELS]
-        for channel, table in zip(CHANNELS, tables, strict=True):
-            shots = distinct_shots(data, channel)
+        tables = [Path(scratch, f"{name}.csv") for name in SETS]
+        for (channel, keep), table in zip(SETS.values(), tables, strict=True):
+            shots = distinct_shots(data, channel, keep)
             shots.assign(time=range(len(shots))).to_csv(table, index=False)
         rows = ([name, *(held_out_f1(table, pipeline) for table in tables)] for name, pipeline in pipelines.items())
-        print_table(["F1 (95% interval)", *CHANNELS], rows)
+        print_table(["F1 (95% interval)", *SETS], rows)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,9 @@ table:
     picture: [Motion_*, Frame_*]
     sound: [Short_Time_*, ZCR_*, Spectral_*, Fundamental_*]
   blank: 0 # where a capture failed, every feature of the picture and the sound is 0
-  smoothing: 6 # three for each branch, as the product counts both
+  smoothing: 3
   long_run: 250 # the long blocks of commercials look and sound unlike the short breaks
 fusion:
-  late:
-    combiner: product
+  early:
+    classifier: {boosting: {depth: 4, column_share: 0.3, bins: 32}}
     calibration: none
-    branches:
-      trees: {classifier: {boosting: {depth: 4, column_share: 0.3, bins: 32}}, calibration: none}
-      kernel: {classifier: svm}

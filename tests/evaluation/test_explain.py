@@ -16,7 +16,8 @@ def test_a_table_model_gives_its_predicates_and_shares(clips, table_pipeline, sa
     maxent = {"fusion.early.binarizer": "quantiles", "fusion.early.classifier": {"maxent": {"select": 3}}}
     learned = cuefuse.explain(model=table_pipeline.changed(maxent).fit(saved("clips.csv", clips)))
     assert learned.shares["sound"] > 0.8
-    assert any("loudness" in line for line in learned.to_frame().finding[:2])
+    key, *findings = learned.to_frame().finding
+    assert key == "weights above 0 favour 'show'" and any("loudness" in line for line in findings[:2])
 
 
 def test_says_why_there_is_or_is_not_a_boundary(story_model, shows, cli):

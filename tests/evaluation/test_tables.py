@@ -92,6 +92,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
         ("label,a,time\n1,2,0\n0,3,\n", {}, "line 3: the row has no time"),
         ("label,a\n1,2\n", {"modalities": {"sound": "mfcc*"}}, "no column matches"),
         ("label,a\n", {}, "no rows"),
+        ("class,a\n1,2\n", {}, "no column 'label'"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_cause(tmp_path, text, source, message):
@@ -101,13 +102,13 @@ def test_a_faulty_table_is_refused_with_its_cause(tmp_path, text, source, messag
 
 def test_context_follows_time_and_stays_inside_each_group(tmp_path):
     rows = ["b,2024-01-02,30", "a,2024-01-09,3", "a,2024-01-01,1", "b,2024-01-01,10", "a,2024-01-05,2"]
-    table = read(tmp_path, "\n".join(["group,time,x", *rows]), windows=[2])
+    table = read(tmp_path, "\n".join(["group,time,x,label", *rows]), windows=[2])
     assert table.X.tolist() == [[1, 1, 2.5], [2, 1, 3], [3, 1.5, 3], [10, 10, 30], [30, 10, 30]]
     assert table.rows.tolist() == [2, 4, 1, 3, 0]
 
 
 def test_a_blank_modality_is_missing_and_is_left_out_of_its_neighbours_context(tmp_path):
-    table = read(tmp_path, "a,b,c\n0,0,0\n0,4,0\n", modalities={"sound": ["a", "b"], "picture": "c"}, blank=0)
+    table = read(tmp_path, "label,a,b,c\n1,0,0,0\n1,0,4,0\n", modalities={"sound": ["a", "b"], "picture": "c"}, blank=0)
     np.testing.assert_array_equal(table.X[:, :2], [[np.nan, np.nan], [0, 4]])
     context = with_context(np.array([[2.0], [np.nan], [6.0]]), np.array([True, False, False]), [2])
     np.testing.assert_array_equal(context, [[2, 2, 6], [np.nan] * 3, [6, 2, 6]])

@@ -93,7 +93,8 @@ def compare(
     material = material_for(data, loaded, tolerance=tolerance, encoding=encoding, workers=workers)
     split = material.items.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
     named = dict(zip(names, map(material.chosen, loaded), strict=True))
-    first, others = named[names[0]], {}
+    first = named[names[0]]
+    others: dict[str, Pipeline] = {}
     if variants:
         others |= {
             f"{names[0]}, {name}": own for name, own in fusion_variants(first, material.modalities(first)).items()

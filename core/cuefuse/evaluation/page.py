@@ -3,7 +3,7 @@
 import html
 import io
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import matplotlib
 import numpy as np
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cuefuse.evaluation.comparison import Comparison
 
 MOST_POINTS = 400
-CHART_STYLE = {
+CHART_STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",  # the browser draws the text, in any script
     "svg.hashsalt": "cuefuse",
     "text.parse_math": False,

@@ -94,8 +94,7 @@ def _learned(model: Model, analysis: Analysis | None) -> Learned:
     with blaming(f"description of {model.name}"):
         shares = {str(name): float(share) for name, share in model.trained_on.get("shares", {}).items()}
         if spec.table:
-            table = FittedTable.of(model)
-            findings["fusion"] = table.fusion.describe(table.state["fusion"], table.columns)
+            findings["fusion"] = FittedTable.of(model).describe()
         for alias, learner in spec.learners.items():
             if (learned := state.get("learners", {}).get(alias)) is not None:
                 findings[alias] = learner.describe(learned)

@@ -124,7 +124,9 @@ def _derived_again(model: Model, tracks: Tracks, *, changed: set[str]) -> Tracks
 
 def _usual(recording: Floats) -> Floats:
     """Each column's median, or NaN where it has no value."""
-    return np.asarray(np.ma.median(np.ma.masked_invalid(spread_rows(recording)), axis=0).filled(np.nan))
+    rows = spread_rows(recording)
+    known = ~np.isnan(rows).all(axis=0)
+    return np.where(known, np.nanmedian(np.where(known, rows, 0), axis=0), np.nan)
 
 
 def _oddest(recording: Floats, values: Floats, names: list[str]) -> tuple[Floats, list[str]]:

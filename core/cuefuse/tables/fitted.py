@@ -105,6 +105,13 @@ class FittedTable:
         columns = [column for column, name in enumerate(modalities) if name in (branch.tracks or [name])]
         return columns, [modalities[column] for column in columns]
 
+    def describe(self) -> list[str]:
+        """What fusion learned, after a line that names the classes that it knows by number."""
+        kinds = [self.classes[number] for number in self.state["kinds"]]
+        names = [f"{name!r} in long runs" if name in kinds[:place] else repr(name) for place, name in enumerate(kinds)]
+        key = f"weights above 0 favour {names[1]}" if len(names) == 2 else f"classes, from 0: {', '.join(names)}"
+        return [key, *self.fusion.describe(self.state["fusion"], self.columns)]
+
     def read(self, paths: Paths, *, encoding: str | None = None) -> FeatureTable:
         """The columns that were trained on, from other files, with their labels spelled as in training."""
         table = FeatureTable.read(self.source, paths, features=self.features, encoding=encoding)

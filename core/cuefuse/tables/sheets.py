@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -23,6 +24,7 @@ MAX_BYTES = 256 * 2**20
 SUFFIXES = (".csv", ".tsv")
 ROLES = ("label", "id", "group", "time")
 NUMBER = re.compile(r"[-+−(]?[.,]?\d")
+GAPS = {"": "nan", "NA": "nan"}
 FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0, "": np.nan}
 
 
@@ -39,6 +41,11 @@ class TableFile:
 
     def numbers(self, name: str) -> Floats:
         column = self.columns[folded(name)]
+        if self.sheet.delimiter == ",":  # a large table of plain numbers and gaps needs no look at each cell
+            with suppress(ValueError):
+                values = np.array([GAPS.get(row[column], row[column]) for row in self.sheet.rows], dtype=float)
+                if not np.isinf(values).any():
+                    return values
         try:
             return self.sheet.numbers(column)
         except CuefuseError as error:
@@ -97,15 +104,12 @@ def read_files(source: TableSource, paths: Paths, *, encoding: str | None = None
     return files
 
 
-def role_file(source: TableSource, files: Sequence[TableFile], role: str) -> TableFile:
-    """The first file with this column, which must be there."""
-    if holder := next((file for file in files if role in file.roles), None):
-        return holder
-    name = getattr(source, role)
-    known = [heading for file in files for heading in file.features[:40]]
-    raise CuefuseError(
-        f"{files[0].path}: there is no column {name!r}, which table.{role} names. {suggestion(name, known)}"
-    )
+def require_roles(source: TableSource, files: Sequence[TableFile], roles: Sequence[str]) -> None:
+    """Each of these that the pipeline has named must be in some file."""
+    for role in roles:
+        if (name := getattr(source, role)) and not any(role in file.roles for file in files):
+            hint = suggestion(name, (heading for file in files for heading in file.features[:20] + file.features[-20:]))
+            raise CuefuseError(f"{files[0].path}: there is no column {name!r} (table.{role}). {hint}")
 
 
 def _read_file(source: TableSource, path: Path, encoding: str | None) -> TableFile:

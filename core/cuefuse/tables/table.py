@@ -13,7 +13,7 @@ from cuefuse.arrays import Array, Floats
 from cuefuse.errors import CuefuseError
 from cuefuse.tables.features import Feature, feature_values, features_in
 from cuefuse.tables.sequence import with_context
-from cuefuse.tables.sheets import Paths, TableFile, folded, read_files, role_file
+from cuefuse.tables.sheets import ROLES, Paths, TableFile, folded, read_files, require_roles
 from cuefuse.tables.source import TableSource
 
 MAX_CELLS = 250_000_000
@@ -52,13 +52,15 @@ class FeatureTable:
     ) -> "FeatureTable":
         """With `features`, those of a model are picked out. Otherwise every column that can be one is."""
         files = read_files(source, paths, encoding=encoding)
+        # New rows need a group and a time only where their order matters.
+        require_roles(source, files, ROLES if features is None else ("group", "time") if source.is_sequential else ())
         features = features_in(source, files) if features is None else features
         count = max(int(file.rows.max()) for file in files) + 1
         if count * len(features) * (1 + 2 * len(source.windows)) > MAX_CELLS:
             raise CuefuseError(f"{files[0].path}: with its windows, holds more than the limit of {MAX_CELLS:,} values.")
-        ids, groups = (_texts(source, files, role, count) for role in ("id", "group"))
-        labels = _texts(source, files, "label", count)
-        times = _times(source, files, count)
+        ids, groups = (_texts(files, role, count) for role in ("id", "group"))
+        labels = _texts(files, "label", count)
+        times = _times(files, count)
         sequences = np.zeros(count, dtype=int) if groups is None else np.unique(groups, return_inverse=True)[1]
         rows = np.lexsort((sequences,) if times is None else (times, sequences))
         opens = np.diff(sequences[rows], prepend=-1) != 0
@@ -121,10 +123,8 @@ def _one_spelling(key: Callable[[str], str]) -> Callable[[str], str]:
     return spelled
 
 
-def _texts(source: TableSource, files: Sequence[TableFile], role: str, count: int) -> Array | None:
+def _texts(files: Sequence[TableFile], role: str, count: int) -> Array | None:
     """The labels, ids or groups, on which the files must agree. None if no file has the column."""
-    if role == "group" and source.group:
-        role_file(source, files, role)
     holders = [file for file in files if role in file.roles]
     texts = np.full(count, "", dtype=object)
     spelling = _one_spelling({"label": class_key, "group": folded}.get(role, str))
@@ -142,10 +142,8 @@ def _texts(source: TableSource, files: Sequence[TableFile], role: str, count: in
     return texts if holders else None
 
 
-def _times(source: TableSource, files: Sequence[TableFile], count: int) -> Floats | None:
+def _times(files: Sequence[TableFile], count: int) -> Floats | None:
     """Numbers that order the rows, from seconds, clock times or ISO dates."""
-    if source.time:
-        role_file(source, files, "time")
     holders = [file for file in files if "time" in file.roles]
     times = np.full(count, np.nan)
     for file in holders:
