@@ -13,4 +13,4 @@ learners:
     dropout: 0.5
 tolerance: 5
 decoder:
-  durations: {tolerance: 5, shortest: 5, lean: 0.8}
+  durations: {tolerance: 5, shortest: 5, lean: 1}

@@ -3,4 +3,4 @@ choose:
   by: genre
   presets: {news: news, "*": chapters}
 fast:
-  whisper: {over: worth_hearing, beam: 1}
+  whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}

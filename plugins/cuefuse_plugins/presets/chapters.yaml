@@ -6,6 +6,7 @@ learners:
   label_terms: {}
   label_odds:
     reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
+    sharpen: label_terms
     components: 64
     width: 48
     dropout: 0.6
@@ -25,6 +26,6 @@ fusion:
     classifier: logistic
     dropout: 0
 decoder:
-  durations: {tolerance: 15, shortest: 10, labels: [label_odds], lean: 0.3, switch: 6, pauses: pauses}
+  durations: {tolerance: 15, shortest: 10, labels: [label_odds], lean: 0.5, switch: 4, pauses: pauses}
 fast:
-  whisper: {over: worth_hearing, beam: 1}
+  whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}

@@ -6,11 +6,12 @@ choose:
 extractors:
   screen_text: false
 fast:
-  whisper: {over: worth_hearing, beam: 1}
+  whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
 learners:
   label_terms: {}
   label_odds:
     reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
+    sharpen: label_terms
     members: 1
     epochs: 10
     dropout: 0.5
@@ -71,5 +72,5 @@ fusion:
       hsu2003: {weight: 0.4, resting: [0.05, 0.25, 0.02, 0.1, 0.8, 0.22, 0.01, 0.15, 0.16, 0.5]}
       signs: {resting: [0.03, 0.3, 0.02, 0.25, 0.01, 0.05, 0.25, 0.2, 0.15, 0.1, 0, 0.05, 0.01, 0.25, 0.2]}
 decoder:
-  durations: {tolerance: 5, shortest: 7, lean: 0.7, switch: 3, labels: [commercial_odds, label_odds]}
+  durations: {tolerance: 5, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
 titlers: [headline, phrases, plain]

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -152,6 +153,21 @@ class LabelOdds(_SentenceNetwork):
     name = "label_odds"
     noun = "the words' score for a label"
     track: TrackName = Field("label_odds", description="The name of the track that it gives.")
+    sharpen: TrackName | None = Field(
+        None,
+        description="A series that judges each sentence alone, added to the result. Without it, short spans are blurred.",
+    )
+
+    def wants(self) -> Sequence[Needs]:
+        return [*super().wants(), *([Needs(self.sharpen, Series, optional=True)] if self.sharpen else [])]
+
+    def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
+        given = super().apply(state, tracks)
+        odds, local = given.get(self.track), tracks.optional(self.sharpen, Series) if self.sharpen else None
+        if not (isinstance(odds, Series) and local and len(local) and set(odds.columns) <= set(local.columns)):
+            return given
+        own = np.column_stack([local.column(label) for label in odds.columns])
+        return {self.track: replace(odds, values=odds.values + own[intervals.nearest(local.starts, odds.starts)])}
 
     def _outputs(self, examples: Sequence[Example]) -> list[str]:
         return sorted(marked_labels(examples))
