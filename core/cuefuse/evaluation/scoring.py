@@ -73,7 +73,8 @@ def _segmentation_figures(recordings: Sequence[Scored], tolerance: float) -> dic
     errors = errors[~np.isnan(errors[:, 0])]
     figures = dict(zip(("pk", "window_diff"), errors.mean(axis=0).tolist(), strict=True)) if len(errors) else {}
     offered = [candidate_counts(r.truth, r.scores.starts, tolerance=tolerance) for r in recordings if r.scores]
-    return figures | ({"candidate_recall": Counts.pooled(offered).recall} if offered else {})
+    has_candidates = any(r.scores and len(r.scores.starts) for r in recordings)
+    return figures | ({"candidate_recall": Counts.pooled(offered).recall} if has_candidates else {})
 
 
 def _curves(recordings: Sequence[Scored], flags: Callable[[Segments, Scores], tuple[Array, Floats]]) -> Curves | None:

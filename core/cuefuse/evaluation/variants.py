@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from cuefuse.evaluation.material import Material
+from cuefuse.fusion.early import Early
 from cuefuse.pipeline.pipeline import Pipeline
 from cuefuse.pipeline.sections import Branch, Branches, Fusion
 from cuefuse.pipeline.table import MIXED
@@ -16,7 +17,7 @@ BASELINE = "Baseline"
 def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[str, Pipeline]:
     """Each modality alone, and the way of fusing that the pipeline does not use. `modalities` is by track.
 
-    All keep the pipeline's candidates and decoder, and take the classifier of its branch with the most tracks.
+    All keep the pipeline's candidates and decoder, and take the classifier of its learned branch with the most tracks.
     """
     fusion = pipeline.spec.fusion
     leaves = list(fusion.leaves()) if fusion else []
@@ -26,9 +27,8 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
     names = list(dict.fromkeys([*(modalities[track] for track in tracks), *column_modalities.values()]))
     if not fusion or len(names) < 2:
         return {}
-    template = max(leaves, key=lambda leaf: len(leaf.tracks))
-    if not (template.tracks or pipeline.spec.table):  # its weights may be given, one for each of its columns
-        template = Branch.model_validate({}, context={"registry": pipeline.registry})
+    default = Branch.model_validate({}, context={"registry": pipeline.registry})
+    template = max(filter(_learns, leaves), key=lambda leaf: len(leaf.tracks), default=default)
 
     def branch(*chosen: str) -> Branch:
         own_tracks = tuple(track for track in tracks if modalities[track] in chosen)
@@ -42,6 +42,12 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
         branches = {"branches": {name: branch(name) for name in names}}
         variants["late"] = Fusion(late=Branches.model_validate(branches, context={"registry": pipeline.registry}))
     return {name: pipeline.changed({"fusion": variant}) for name, variant in variants.items()}
+
+
+def _learns(branch: Branch) -> bool:
+    """Published weights fit only the columns that they were published for."""
+    width = len(branch.columns)
+    return bool(branch.tracks or not width or Early(branch, range(width), [""] * width).given() is None)
 
 
 def baselines_for(pipeline: Pipeline, material: Material) -> dict[str, Pipeline]:
