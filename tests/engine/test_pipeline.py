@@ -155,6 +155,7 @@ def test_fast_settings_apply_only_when_asked_and_survive_saving(toy_model, regis
     toy_model.pipeline.changed({"fast.hush.shortest": 1.5}).save(tmp_path / "fast.yaml")
     pipeline = Pipeline.load(tmp_path / "fast.yaml", registry=registry)
     assert [p.spec.extractors["hush"].shortest for p in (pipeline, pipeline.fast())] == [0.1, 1.5]
+    assert pipeline.changed({"extractors.hush.shortest": 3}).fast().spec.extractors["hush"].shortest == 3
 
 
 @pytest.mark.parametrize(

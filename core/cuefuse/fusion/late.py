@@ -9,7 +9,7 @@ from cuefuse.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
 from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.joining import fit_joining, joined
-from cuefuse.fusion.matrices import dense
+from cuefuse.fusion.matrices import dense, known_cells
 from cuefuse.fusion.settings import LateSettings, Stated
 
 
@@ -33,12 +33,13 @@ class Late(Fusion):
     def learn(
         self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut
     ) -> tuple[State | None, Floats]:
-        evidence = [rows for branch in self.branches.values() if (rows := branch.has_evidence(X)).any()]
+        learning = {n: b for n, b in self.branches.items() if classes > 2 or not _keeps_published_weights(b, X)}
+        evidence = [rows for branch in learning.values() if (rows := branch.has_evidence(X)).any()]
         if len(evidence) > 1 and held_out != "all":
             # Branches that have the same rows hold out the same ones, so only they can stop short of every fold.
             held_out = "enough" if all(np.array_equal(rows, evidence[0]) for rows in evidence) else "all"
         learned, scores = {}, {}
-        for name, branch in self.branches.items():
+        for name, branch in learning.items():
             fitted, scored = branch.learn(X, y, groups, classes, held_out)
             if fitted is not None:
                 learned[name], scores[name] = fitted, scored
@@ -156,3 +157,8 @@ class Late(Fusion):
 def _skew(state: State, branch: str) -> Floats:
     """How much commoner each class is in the rows that have a branch than in all of them, as a logarithm."""
     return np.asarray(np.ravel(state["learned"][branch]["prior"]) - np.ravel(state["prior"]))
+
+
+def _keeps_published_weights(branch: Fusion, X: Floats) -> bool:
+    """Learning from a few of its columns would throw away what the published weights say of the rest."""
+    return branch.given() is not None and bool(known_cells(X[:, branch.columns], axis=0).mean() < 0.5)

@@ -83,8 +83,18 @@ def merged(layers: list[Layer], registry: Registry) -> dict[str, Any]:
         if layer.preset:
             data.pop("choose", None)  # a preset that another extends must not hand over to it
         own = {key: value for key, value in layer.document.data.items() if key != "extends"}
-        data = merge(data, own | {key: _by_name(own[key], registry) for key in BY_NAME if key in own})
+        own |= {key: _by_name(own[key], registry) for key in BY_NAME if key in own}
+        if isinstance(data.get("fast"), dict) and isinstance(own.get("extractors"), dict):
+            data["fast"] = {name: _apart_from(fast, own["extractors"].get(name)) for name, fast in data["fast"].items()}
+        data = merge(data, own)
     return data
+
+
+def _apart_from(fast: Any, later: Any) -> Any:
+    """An extractor's setting that a later layer chose holds under --fast too."""
+    if not isinstance(fast, Mapping) or not isinstance(later, Mapping):
+        return fast
+    return {key: value for key, value in fast.items() if key not in later}
 
 
 def merge(base: Any, over: Any, key: object = None) -> Any:

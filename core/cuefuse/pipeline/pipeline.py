@@ -189,7 +189,7 @@ class Pipeline:
         """Fetch the weights that this pipeline, and any that it may hand over to, would fetch on first use."""
         pipelines, seen = [self], {self.preset}
         for pipeline in pipelines:
-            for plugin in pipeline.plugins():
+            for plugin in pipeline.plugins() + (pipeline.fast().plugins() if pipeline.spec.fast else []):
                 plugin.download()
             presets = set(pipeline.spec.choose.presets.values()) - seen if pipeline.spec.choose else set()
             pipelines += map(self.variant, filter(None, presets))
