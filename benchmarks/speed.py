@@ -18,8 +18,8 @@ from cuefuse_plugins.speech.whisper_weights import whisper_weights
 SCENEDETECT = "import sys; from scenedetect import AdaptiveDetector, detect; detect(sys.argv[1], AdaptiveDetector())"
 WHISPER = "import sys, faster_whisper as w; list(w.WhisperModel(sys.argv[2]).transcribe(sys.argv[1])[0])"
 TUNED_WHISPER = (
-    "import sys, faster_whisper as w; model = w.BatchedInferencePipeline(w.WhisperModel(sys.argv[2], compute_type='int8'))"
-    "; list(model.transcribe(sys.argv[1], beam_size=1)[0])"
+    "import sys, faster_whisper as w; model = w.WhisperModel(sys.argv[2], compute_type='int8'); "
+    "list(w.BatchedInferencePipeline(model).transcribe(sys.argv[1], beam_size=1)[0])"
 )
 TWIN = "import sys, cuefuse; cuefuse.segment(sys.argv[1], pipeline='news')"
 

@@ -34,7 +34,9 @@ SECTIONS = {
 
 
 def entry(heading: str, model: type[BaseModel], note: str = "") -> str:
-    rows = [f"| `{s.name}` | {s.takes} | `{s.default}` | {s.description.replace('|', '/')} |" for s in settings_of(model)]
+    rows = [
+        f"| `{s.name}` | {s.takes} | `{s.default}` | {s.description.replace('|', '/')} |" for s in settings_of(model)
+    ]
     table = "\n".join(["| setting | takes | default | meaning |", "|---|---|---|---|", *rows]) if rows else ""
     return "\n\n".join(filter(None, (f"### {heading}", inspect.cleandoc(model.__doc__ or ""), note, table))) + "\n"
 

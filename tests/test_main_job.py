@@ -106,7 +106,7 @@ def test_a_full_disk_is_named_and_the_old_file_is_kept(cli, tmp_path, monkeypatc
     assert cli("segment", show, "-o", output).status == 0
     before = output.read_text()
     # The limit on a file's size makes writes fail part-way, as a full disk does.
-    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)); from cuefuse.cli.main import main; main()"
+    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)); import cuefuse.__main__"
     done = subprocess.run([sys.executable, "-c", script, "segment", show, "-o", output], capture_output=True, text=True)
     assert done.returncode == 1 and "show.csv: cannot be written" in done.stderr and "Traceback" not in done.stderr
     assert output.read_text() == before and list(output.parent.iterdir()) == [output]

@@ -46,6 +46,7 @@ from .fusion import odds as odds
 from .fusion.estimators import EarlyFusion as EarlyFusion
 from .fusion.estimators import LateFusion as LateFusion
 from .fusion.foreign import as_classifier as as_classifier
+from .fusion.odds import probability as probability
 from .media.eia608 import caption_lines as caption_lines
 from .media.wants import Captions as Captions
 from .media.wants import Frame as Frame

@@ -219,7 +219,7 @@ def test_predicting_imports_neither_scikit_learn_nor_scipy(table, tmp_path):
 
 
 def test_published_weights_are_kept_where_training_has_few_of_their_columns(table):
-    X, y = table[:2]
+    X, y = table()
     published = early([1, 2, 3], {"maxent": {"weights": [1.0, 0.5, 0.2]}})
     fusion = Late(LateSettings(), {"words": early([0]), "published": published})
     state = fusion.fit(np.where([True, True, False, False], X[:, :4], NAN), y)

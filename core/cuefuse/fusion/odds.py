@@ -13,6 +13,11 @@ def log(probabilities: Floats) -> Floats:
     return logs
 
 
+def probability(log_odds: Floats) -> Floats:
+    """The logistic function, in a form that cannot overflow."""
+    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
+
+
 def per_class(decisions: Floats) -> Floats:
     """Decision values with shape (rows, classes), whichever of their two shapes they came in."""
     decisions = np.asarray(decisions, dtype=float)

@@ -34,7 +34,9 @@ def check(layers: list[Layer], registry: Registry) -> tuple[Spec, Offer]:
     wiring = _Wiring(data, registry, context)
     problems = list(wiring.problems())
     try:
-        spec = Spec.model_validate(data, context=context | {"offer": wiring.offer if data.get("table") is None else None})
+        spec = Spec.model_validate(
+            data, context=context | {"offer": wiring.offer if data.get("table") is None else None}
+        )
     except ValidationError as error:
         raise PipelineError.listing([*problems_in(error, Spec, registry), *problems], layers) from None
     if problems:

@@ -26,12 +26,11 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
     def over(measure: Measure, first: Floats, last: Floats) -> Floats:
         centres = np.clip((candidates.starts + candidates.ends) / 2, first, last)
         first, last = first - NUDGE, np.maximum(last - NUDGE, first + NUDGE)
-        values: Floats
         if isinstance(track, Series):
-            values = _of_series(track, column.column or track.columns[0], measure, first, last, centres)
+            found = _of_series(track, column.column or track.columns[0], measure, first, last, centres)
         else:
-            values = _of_rows(track, measure, first, last, centres, tracks.duration)
-        return np.where(_was_examined(track, first, last, tracks.duration), values, np.nan)
+            found = _of_rows(track, measure, first, last, centres, tracks.duration)
+        return np.where(_was_examined(track, first, last, tracks.duration), found, np.nan)
 
     if column.measure == "change":
         level: Measure = "mean" if isinstance(track, Series) else "share" if hasattr(track, "ends") else "count"

@@ -11,6 +11,7 @@ import numpy as np
 from cuefuse.arrays import Floats
 from cuefuse.errors import CuefuseError
 from cuefuse.explanation.evidence import evidence_at
+from cuefuse.fusion.odds import probability
 from cuefuse.pipeline.model import Model
 from cuefuse.recordings.labels import labels_of
 from cuefuse.recordings.recording import Recording
@@ -61,7 +62,7 @@ class Review:
     @cached_property
     def _findings(self) -> dict[str, Any]:
         tracks, scores = self.analysis.tracks, self.analysis.scores
-        chances = (1 + np.tanh(np.fmax.reduce(scores.log_odds, axis=1, initial=np.nan) / 2)) / 2
+        chances = probability(np.fmax.reduce(scores.log_odds, axis=1, initial=np.nan))
         are_boundaries = scores.labels == (BOUNDARY,)
         peaks = _peaks(scores.starts, chances) if are_boundaries else []
         lines = transcript_lines(tracks)

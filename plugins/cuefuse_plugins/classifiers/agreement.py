@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuefuse import Array, CuefuseError, Floats, matrices
+from cuefuse import Array, CuefuseError, Floats, matrices, probability
 
 _WIDEST_FOR_NEWTON = 1000
 
@@ -19,10 +19,6 @@ def signs(bits: Floats) -> Floats:
     values -= 1
     values[np.isnan(values)] = 0
     return values
-
-
-def chance(log_odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def log_loss(log_odds: Floats, y: Array) -> Floats:
@@ -48,7 +44,7 @@ class Prior:
 def _loss_and_slope(S: Floats, y: Array, prior: Prior, weights: Floats) -> tuple[float, Floats, Floats]:
     """The penalised loss, its gradient, and each row's probability."""
     log_odds = (weights.astype(S.dtype) @ S).astype(float)
-    chances = chance(log_odds)
+    chances = probability(log_odds)
     slope = S @ (chances - y).astype(S.dtype) + prior.slope(weights)
     return float(log_loss(log_odds, y)) + prior.cost(weights), slope, chances
 
@@ -101,7 +97,7 @@ def solve_by_scaling(S: Floats, y: Array, prior: Prior, start: Floats, *, iterat
     most_active = max(for_yes.sum(axis=0).max(), for_no.sum(axis=0).max(), 1.0)
     empirical, weights = for_yes @ y + for_no @ (1 - y) + 1e-12, start
     for _ in range(iterations):
-        chances = chance(weights @ S)
+        chances = probability(weights @ S)
         expected = for_yes @ chances + for_no @ (1 - chances) + 1e-12
         step = np.log(empirical / expected) / most_active
         for _ in range(8 if prior.strength.any() else 0):  # with a prior, the step has no closed form

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cuefuse import Array, Floats, matrices
-from cuefuse_plugins.classifiers.agreement import chance, log_loss, signs
+from cuefuse import Array, Floats, matrices, probability
+from cuefuse_plugins.classifiers.agreement import log_loss, signs
 
 _SHORTLIST = 192
 
@@ -26,7 +26,7 @@ class Candidates:
 
     def take_best(self, log_odds: Floats) -> tuple[int, Floats, float]:
         """Its column, its signs, and its gain in nats over all the rows."""
-        chances = chance(log_odds)
+        chances = probability(log_odds)
         pulls = np.array([self.y - chances, chances * (1 - chances)], dtype=np.float32)
         promise = self._listed_promise(pulls)
         if promise.max(initial=-1) < self.best_left_off:
@@ -78,7 +78,7 @@ class Candidates:
         log_odds, y = log_odds.astype(np.float32), self.y.astype(np.float32)
         weights = np.zeros((len(S), 1), dtype=np.float32)
         for _ in range(20):
-            chances = chance(log_odds + weights * S)
+            chances = probability(log_odds + weights * S)
             slope, curvature = np.vecdot(S, y - chances), np.vecdot(S * S, chances * (1 - chances)) + 1e-6
             weights[:, 0] += np.clip(slope / curvature, -1, 1)
             if (slope**2 / curvature).max() < 1e-2:

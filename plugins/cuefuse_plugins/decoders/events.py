@@ -20,6 +20,7 @@ from cuefuse import (
     State,
     Tracks,
     intervals,
+    probability,
     second_counts,
     span_counts,
 )
@@ -67,7 +68,7 @@ class Events(Decoder):
     def decode(self, state: State, scores: Scores, tracks: Tracks, controls: Controls) -> Segments:
         if state.get("one_label") and len(scores.starts) == 1 and not np.isnan(scores.log_odds).all():
             best = np.nanargmax(scores.log_odds[0])
-            confidence = float(_probability(scores.log_odds[0, best]))
+            confidence = float(probability(scores.log_odds[0, best]))
             return Segments([Segment(0.0, tracks.duration, scores.labels[best], confidence=confidence)])
         events: list[Segment] = []
         for label in scores.labels:
@@ -100,11 +101,11 @@ class Events(Decoder):
         # A recording that is one candidate, such as a clip, has no stray moments to guard against.
         costs = settings[:, 1] * (len(log_odds) > 1)
         inside = _best_paths(np.nan_to_num(log_odds[:, None] - settings[:, 0]), costs, opens)
-        probability = _probability(log_odds)
+        chances = probability(log_odds)
 
         def event(rows: Array) -> Segment:
             start, end = float(scores.starts[rows[0]]), float(scores.ends[rows].max())
-            return Segment(start, end, label, confidence=float(np.nanmean(probability[rows])))
+            return Segment(start, end, label, confidence=float(np.nanmean(chances[rows])))
 
         return [
             Segments(
@@ -114,10 +115,6 @@ class Events(Decoder):
             )
             for path in inside.T
         ]
-
-
-def _probability(log_odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def _best_paths(gains: Floats, costs: Floats, opens: Array) -> Array:

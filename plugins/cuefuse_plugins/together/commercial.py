@@ -23,6 +23,7 @@ from cuefuse import (
     TrackName,
     Tracks,
     intervals,
+    probability,
 )
 from cuefuse_plugins.audio.framing import spans_from
 from cuefuse_plugins.decoders.events import Events
@@ -114,7 +115,7 @@ class Commercial(Learner):
         log_odds = np.nan_to_num(odds.column(COMMERCIAL), nan=PRIOR)
         gains = Scores(odds.starts, ends, (log_odds * (ends - odds.starts))[:, None], (COMMERCIAL,))
         edges = Events(threshold=0, cost=self.cost).decode({}, gains, tracks, Controls()).intervals(COMMERCIAL)
-        values = [np.mean(1 + np.tanh(log_odds[a:b] / 2)) / 2 for a, b in np.searchsorted(odds.starts, edges)]
+        values = [probability(log_odds[a:b]).mean() for a, b in np.searchsorted(odds.starts, edges)]
         cuts = tracks["shots"].starts if "shots" in tracks else np.empty(0)
         snapped = edges
         for marks in (cuts, np.r_[0, separators(tracks).mean(axis=1), tracks.duration]):
@@ -144,7 +145,7 @@ def _refined(stated: Floats, signs: Floats, said: Floats, truth: Floats) -> Floa
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds, moved, worth = said + signs @ weights, weights - stated, 3 / SECONDS_A_WITNESS
-        errors = (1 + np.tanh(odds / 2)) / 2 - truth
+        errors = probability(odds) - truth
         misfit = np.sum(np.logaddexp(0, odds) - truth * odds)
         return float(worth * misfit + moved @ moved / 2), worth * errors @ signs + moved
 
