@@ -22,7 +22,7 @@ class TrackError(CuefuseError):
 def suggestion(name: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest known name, or else all of them."""
     names = sorted(set(known))
-    if nearest := get_close_matches(name, names, n=1):
+    if nearest := get_close_matches(name, names, n=1) or get_close_matches(name.lower(), names, n=1):
         return f"Did you mean {nearest[0]!r}?"
     return f"Known: {', '.join(names) or 'none'}."
 

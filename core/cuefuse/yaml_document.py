@@ -51,6 +51,7 @@ class YamlDocument:
 
     @classmethod
     def parse(cls, text: str, *, name: str) -> "YamlDocument":
+        text = text.replace("\N{NO-BREAK SPACE}", " ")  # as in an example copied from a web page
         loader = _Loader(text)
         try:
             _check_depth(text, name)

@@ -15,7 +15,7 @@ from cuefuse.yaml_document import YamlDocument
 
 
 def test_yaml_means_what_people_mean():
-    data = YamlDocument.parse("language: no\nC: 1e-3\nid: 08\nat: 1:30\nday: 2024-01-02\nlive: true", name="p").data
+    data = YamlDocument.parse("language: no\nC:\xa01e-3\nid: 08\nat: 1:30\nday: 2024-01-02\nlive: true", name="p").data
     assert data == {"language": "no", "C": 0.001, "id": 8, "at": "1:30", "day": "2024-01-02", "live": True}
 
 

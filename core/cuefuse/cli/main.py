@@ -70,8 +70,16 @@ def application(arguments: Sequence[str]) -> typer.Typer:
 
 
 class _ToStandardError(logging.Handler):
+    """Says each thing once, though a file may be read in several passes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up each time: progress bars replace it
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            print(message, file=sys.stderr)  # looked up each time: progress bars replace it
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -100,6 +108,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Read when numpy loads. Idle BLAS threads would otherwise spin, and take cores from decoding and Whisper.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = run(sys.argv[1:])

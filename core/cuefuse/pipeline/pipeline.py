@@ -169,7 +169,11 @@ class Pipeline:
         for _ in range(MAX_HANDOVERS):
             if not (choice := pipeline.spec.choose):
                 break
-            track = pipeline.extraction(cache).run(recording, [choice.by]).get(choice.by)
+            # Variants differ in the modality that decides between them, so the others need not wait for the decision.
+            deciding = pipeline.offer.require(choice.by).modality
+            declared = filter(None, map(pipeline.offer.declared, pipeline.extracted_tracks()))
+            meanwhile = [gives.track for gives in declared if gives.modality != deciding]
+            track = pipeline.extraction(cache).run(recording, [choice.by, *meanwhile]).get(choice.by)
             label = next(iter(getattr(track, "labels", ())), None)
             chosen = pipeline.variant(choice.presets.get(label, choice.presets.get("*")) if label else None)
             if chosen is pipeline:

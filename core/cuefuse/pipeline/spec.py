@@ -32,7 +32,7 @@ class Choice(Settings):
 class Spec(Settings):
     """What a pipeline file holds, once `extends` is resolved."""
 
-    description: str = Field("", max_length=2000, description="What the pipeline is for.")
+    description: str | None = Field(None, max_length=2000, description="What the pipeline is for.")
     extractors: Extractors = Field(
         {}, description="Settings of extractors; false turns one off. Others run with their defaults if they are read."
     )

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cuefuse import Floats
+from cuefuse import Floats, probability
 from cuefuse_plugins.titlers.lexicon import Entry
 
 Phrase = tuple[str, ...]
@@ -47,7 +47,7 @@ class Passage:
     @cached_property
     def chances(self) -> dict[str, float]:
         """The probability that each content word is in the title."""
-        return dict(zip(self.counts, (1 / (1 + np.exp(-BIAS - self.evidence() @ WEIGHTS))).tolist(), strict=True))
+        return dict(zip(self.counts, probability(BIAS + self.evidence() @ WEIGHTS).tolist(), strict=True))
 
     def _phrases(self) -> Iterator[tuple[Phrase, float]]:
         """Each run of content words that could be a noun phrase, and how surely it is a whole one."""
@@ -70,7 +70,8 @@ class Passage:
         """
         uses: dict[Phrase, list[float]] = {}
         for phrase, wholeness in self._phrases():
-            uses.setdefault(phrase, []).append(wholeness)
+            if len("".join(phrase)) > 1:  # a lone letter is a captioner's slip
+                uses.setdefault(phrase, []).append(wholeness)
         merits = []
         for phrase, wholeness_of_uses in uses.items():
             expected = sum(self.chances.get(word, 0.0) for word in set(phrase)) / (len(phrase) + 4)
