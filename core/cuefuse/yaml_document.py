@@ -46,8 +46,13 @@ class YamlDocument:
         return YamlDocument, (self.name, self.data, None)  # the parser's marks cannot be sent to a worker
 
     @classmethod
-    def read(cls, path: Path, *, encoding: str | None = None) -> "YamlDocument":
-        return cls.parse(read_text(path, encoding=encoding, limit=MAX_BYTES), name=str(path))
+    def read(cls, path: Path) -> "YamlDocument":
+        try:
+            return cls.parse(read_text(path, limit=MAX_BYTES), name=str(path))
+        except CuefuseError as error:
+            if isinstance(error.__cause__, UnicodeError):
+                raise CuefuseError(f"{path}: not UTF-8 text, as YAML must be. Save it as UTF-8.") from error
+            raise
 
     @classmethod
     def parse(cls, text: str, *, name: str) -> "YamlDocument":

@@ -36,7 +36,7 @@ def train(
     plugins, overrides = options.registry_of(plugin, registry), options.overrides_of(settings)
     if len({pipeline, start} - {None}) != 1:
         raise CuefuseError("name a pipeline with -p, or a preset to adapt with --from (and change that with --set).")
-    loaded = None if start else Pipeline.load(pipeline or "", overrides=overrides, registry=plugins, encoding=encoding)
+    loaded = None if start else Pipeline.load(pipeline or "", overrides=overrides, registry=plugins)
     check_destination(output, inputs=[*data, Path(pipeline or start or "")])
     if loaded and loaded.spec.table:
         from cuefuse.tables.training import fit_table

@@ -50,7 +50,7 @@ class Layer:
         return layers
 
 
-def load_layers(source: str | os.PathLike[str], registry: Registry, *, encoding: str | None = None) -> list[Layer]:
+def load_layers(source: str | os.PathLike[str], registry: Registry) -> list[Layer]:
     """A preset or a file, after all that it extends."""
     layers: list[Layer] = []
     name: Any = source
@@ -68,7 +68,7 @@ def load_layers(source: str | os.PathLike[str], registry: Registry, *, encoding:
                 raise CuefuseError(f"{where}{name} lies outside this file's folder. Copy it beside the pipeline.")
             if not path.is_file():
                 raise CuefuseError(f"{where}{name}: no such file or preset. {suggestion(str(name), registry.presets)}")
-            layer = Layer(YamlDocument.read(path, encoding=encoding), folder=folder)
+            layer = Layer(YamlDocument.read(path), folder=folder)
         if not isinstance(layer.document.data, dict):
             raise CuefuseError(f"{layer.document.name}: a pipeline is a mapping of settings, such as `extends: news`.")
         layers.insert(0, layer)

@@ -72,11 +72,10 @@ class Pipeline:
         *,
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
-        encoding: str | None = None,
     ) -> Self:
         """A preset or a YAML file. `overrides` are by dotted path: {"extractors.whisper.model": "small"}."""
         registry = registry or Registry.installed()
-        layers = load_layers(source, registry, encoding=encoding)
+        layers = load_layers(source, registry)
         return cls.from_layers(layers + Layer.of_overrides(overrides or {}), registry)
 
     def __reduce__(self) -> tuple[Any, ...]:
