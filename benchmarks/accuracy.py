@@ -2,12 +2,10 @@
 
     python -m benchmarks.accuracy DATA [TABLE ...]
 
-It trains some sixty models. With the tracks cached that takes about a quarter of an hour.
+It trains over a hundred models, which takes about 40 minutes on one core once the tracks are cached.
 """
 
 import argparse
-import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -16,15 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import print_table
-from cuefuse import COMMERCIAL, Example, Model, Pipeline, Segmenter, Segments, Text, extract, write
+from cuefuse import COMMERCIAL, Example, Model, Pipeline, Segmenter, Segments
 from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, within
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.pipeline.adaptation import adapt_to_examples
-from cuefuse_plugins.text.sentences import timed_words
-from cuefuse_plugins.text.terms import normalise
-from scripts.fit_presets import ADS, RECIPES, fit_on_sets, part
+from scripts.fit_presets import ADS, RECIPES, fit_on_sets, part, stripped_examples
 
 BASELINES = ("equal_spacing", "longest_pauses", "texttiling", "embedding_texttiling")
 Rows = Iterator[Sequence[object]]
@@ -54,7 +50,7 @@ ICSI = Task("icsi", "chapters", 15)
 
 
 def cell(counts: Sequence[Counts]) -> str:
-    low, high = f1_interval(counts)
+    low, high = f1_interval(counts) or (0.0, 1.0)
     return f"{f1(counts):.3f} ({low:.2f}-{high:.2f})"
 
 
@@ -73,7 +69,10 @@ def segmented(model: Model, data: Path, name: str) -> list[tuple[Segments, Segme
 
 
 def scored(model: Model, data: Path, task: Task) -> list[Counts]:
-    pairs = segmented(model, data, task.name)
+    return counted(segmented(model, data, task.name), task)
+
+
+def counted(pairs: Sequence[tuple[Segments, Segments]], task: Task) -> list[Counts]:
     return [boundary_counts(*pair, tolerance=task.tolerance, stories=task.stories) for pair in pairs]
 
 
@@ -170,27 +169,13 @@ def ads_rows(data: Path) -> Rows:
     yield "seconds", cell([second_counts(*pair, COMMERCIAL) for pair in pairs])
 
 
-def stripped(cues: Text) -> Text:
-    """The same words in cues of seven, in lower case, with no punctuation, speakers or gaps."""
-    words = sorted(timed_words(cues), key=lambda word: word.start)
-    starts = np.array([word.start for word in words[::7]])
-    texts = [normalise(" ".join(word.text for word in words[first : first + 7])) for first in range(0, len(words), 7)]
-    return Text(starts, np.append(starts[1:], max(word.end for word in words)), texts)
-
-
 def stripped_rows(data: Path) -> Rows:
     yield "set", "as given", "no case, punctuation, speakers, gaps or cue breaks"
     for task in (TASKS[0], TASKS[5]):
-        model = Pipeline.load(task.preset).model
-        with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch, "timelines", task.name)
-            folder.mkdir(parents=True)
-            for recording in part(data, task.name, "dev"):
-                cues = extract(recording, "words")
-                assert isinstance(cues, Text) and recording.labels
-                write(stripped(cues), folder / f"{recording.id}.vtt")
-                shutil.copy(recording.labels, folder)
-            yield task, cell(scored(model, data, task)), cell(scored(model, Path(scratch), task))
+        model = untitled(Pipeline.load(task.preset).model)
+        examples = stripped_examples(model.pipeline, part(data, task.name, "dev"))
+        pairs = [(example.labels, model.segment(example.tracks)) for example in examples]
+        yield task, cell(scored(model, data, task)), cell(counted(pairs, task))
 
 
 TABLES = {

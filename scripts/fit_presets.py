@@ -9,15 +9,18 @@ import argparse
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from cuefuse import STORY, Dataset, Model, Pipeline, Segments, State, Text, extract
+from cuefuse import STORY, Dataset, Example, Model, Pipeline, Recording, Segments, State, Text, extract, write
 from cuefuse.pipeline.model_file import SUFFIX
 from cuefuse.pipeline.training import fit_examples
 from cuefuse_plugins.text import genre
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
+from cuefuse_plugins.text.sentences import timed_words
+from cuefuse_plugins.text.terms import normalise
 
 ADS = "podcast-ads"
 ENGLISH_TALK = ("ami", "datatalks", "syntax")
@@ -42,6 +45,29 @@ def part(data: Path, name: str, split: str) -> Dataset:
     return Dataset(folder / split if (folder / split).is_dir() else folder)
 
 
+def stripped(cues: Text) -> Text:
+    """The same words in cues of six, in lower case, with no punctuation, speakers or gaps."""
+    words = sorted(timed_words(cues), key=lambda word: word.start)
+    starts = np.array([word.start for word in words[::6]])
+    texts = [normalise("".join(word.text for word in words[first : first + 6])) for first in range(0, len(words), 6)]
+    return Text(starts, np.append(starts[1:], max(word.end for word in words)), texts)
+
+
+def stripped_examples(pipeline: Pipeline, recordings: Sequence[Recording]) -> list[Example]:
+    """The recordings as the poorest automatic captions would give them. Each stays in its group."""
+    with TemporaryDirectory() as scratch:
+        copies = [replace(r, id=f"{r.id}-stripped", transcript=Path(scratch, f"{r.id}.vtt")) for r in recordings]
+        for recording in recordings:
+            write(stripped(text_track(recording, "words")), Path(scratch, f"{recording.id}.vtt"))
+        return pipeline.examples(copies)
+
+
+def text_track(recording: Recording, name: str) -> Text:
+    track = extract(recording, name)
+    assert isinstance(track, Text)
+    return track
+
+
 def sponsor_learners(preset: str) -> State:
     """What the `ads` preset of the same language has learned of commercials."""
     ads = Pipeline.load("ads_multilingual" if preset.endswith("_multilingual") else "ads").model
@@ -51,7 +77,12 @@ def sponsor_learners(preset: str) -> State:
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     """A preset fitted on the training parts of these sets. `chapters` learns boundaries alone here."""
     pipeline = Pipeline.load(preset)
-    examples = [example for name in names for example in pipeline.examples(part(data, name, "train"))]
+    examples: list[Example] = []
+    for name in names:
+        recordings = part(data, name, "train")
+        examples += pipeline.examples(recordings)
+        if not preset.startswith("ads"):
+            examples += stripped_examples(pipeline, list(recordings)[:: 2 if preset.startswith("news") else 8])
     if preset.startswith("chapters"):
         examples = [replace(e, labels=Segments(replace(s, label=STORY) for s in e.labels)) for e in examples]
     # Captioned commercials alone would teach too little of those that Whisper hears.
@@ -76,9 +107,7 @@ def fit_genre(data: Path) -> None:
         texts, is_news = [], []
         for name in names:
             for recording in list(part(data, name, "train"))[:30]:
-                sentences = extract(recording, "sentences")
-                assert isinstance(sentences, Text)
-                texts += genre.sample_of(sentences)
+                texts += genre.sample_of(text_track(recording, "sentences"))
                 is_news += ["news" in name] * (len(texts) - len(is_news))
         fitted = LogisticRegression(class_weight="balanced").fit(encode(model, texts), is_news)
         weights[key] = np.r_[fitted.coef_[0], fitted.intercept_].astype(np.float32)

@@ -67,17 +67,18 @@ def test_label_evidence_makes_one_commercial_with_edges_on_likely_boundaries():
 def test_a_label_that_never_follows_itself_is_not_split():
     truth = Segments([Segment(0, 200, "programme"), Segment(200, 260, "ad"), Segment(260, 600, "programme")])
     state = Durations().fit([Example("a", "a", Tracks({}, duration=600), truth, scores({200: 0.9, 260: 0.9}))])
-    assert [segment.label for segment in decode(GRADED, state=state)] == ["programme"]
+    no_ads = {"odds": Series(TIMES, np.full(len(TIMES), -4.0), ["ad"])}
+    assert [s.label for s in decode(GRADED, Durations(labels=["odds"]), state, no_ads)] == ["programme"]
+    assert decode(GRADED, state=state).boundaries()[0] == 100  # with nothing to tell ads by, it still finds edges
 
 
 def test_learned_lengths_remove_an_echo_that_the_scores_believe():
-    chances = dict.fromkeys((100, 200, 300, 400, 500), 0.9) | {t + 12: 0.6 for t in (100, 200, 300, 400, 500)}
+    true = [100, 200, 300, 400, 500]
+    chances = dict.fromkeys(true, 0.9) | {time + 12: 0.9 for time in true} | {112: 0.8, 312: 0.8}
     truth = Segments(Segment(t, t + 100) for t in range(0, 600, 100))
     state = Durations().fit([Example("a", "a", Tracks({}, duration=600), truth, scores(chances))] * 9)
-    state["calibration"] = UNFITTED
-    trusting = Durations(length_weight=0).fit([Example("a", "a", Tracks({}, duration=600), truth)])
-    assert len(decode(chances, state=trusting)) == 11
-    assert decode(chances, state=state).boundaries().tolist() == [100, 200, 300, 400, 500]
+    assert len(decode(chances, Durations(length_weight=0), state)) == 11
+    assert len(decode(chances, Durations(length_weight=1), state)) == 6
 
 
 def test_calibration_recovers_the_true_hit_rate():

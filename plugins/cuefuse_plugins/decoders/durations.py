@@ -50,6 +50,7 @@ class Durations(Decoder):
         max_length=20,
         description="Series of log-odds, a column for each unusual label. The first to have a label speaks for it.",
     )
+    detail: float = Field(0.0, ge=-10, le=10, description="Log-odds added for each boundary, besides the user's own.")
     lean: float = Field(0.0, ge=-10, le=10, description="Log-odds added in favour of the unusual labels.")
     length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
@@ -106,22 +107,28 @@ class Durations(Decoder):
         sure = confidence(calibration, found.own)
         merits = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
         edges = np.r_[0, times, tracks.duration]
-        staying = np.diag([0 if repeats(habit, usual=not index) else -np.inf for index, habit in enumerate(habits)])
         lattice = Lattice(
             times=edges,
             merits=np.r_[0, merits, 0],
             evidence=summed_evidence(evidence, labels, np.r_[0, found.times[places], tracks.duration], lean=self.lean),
             lengths=self.length_weight * np.array([length_merits(habit) for habit in habits]),
-            transitions=np.where(np.eye(len(labels), dtype=bool), staying, -self.switch),
+            transitions=self._transitions(habits),
             shortest=self.shortest if controls.shortest is None else controls.shortest,
         )
-        path = lattice.best_of_about(controls.count) if controls.count else lattice.best(controls.detail)
+        path = lattice.best_of_about(controls.count) if controls.count else lattice.best(self.detail + controls.detail)
         shown = np.r_[1, confidence(calibration, np.where(found.is_peak, found.own, found.near))[places]]
         ends = [*(place for place, _ in path[1:]), -1]
         return Segments(
             Segment(float(edges[place]), float(edges[end]), labels[label], confidence=round(float(shown[place]), 3))
             for (place, label), end in zip(path, ends, strict=True)
         )
+
+    def _transitions(self, habits: Sequence[State]) -> Floats:
+        """What it is worth for each label to follow each. Where no other label can be told, the usual one repeats."""
+        may_repeat = [len(habits) == 1 or repeats(habit, usual=not index) for index, habit in enumerate(habits)]
+        transitions = np.full((len(habits), len(habits)), -self.switch)
+        np.fill_diagonal(transitions, np.where(may_repeat, 0, -np.inf))
+        return transitions
 
     def _places(self, found: Contenders, evidence: Floats, tracks: Tracks) -> tuple[Array, Floats]:
         """The candidates worth weighing (the peaks, and those near a change of label) and their snapped times."""

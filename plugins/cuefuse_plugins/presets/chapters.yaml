@@ -14,6 +14,7 @@ learners:
   openings:
     reads: [cue_terms, pacing, lulls, punctuation, turns, cohesion, lexical_cohesion, embeddings]
     spread: 3.75
+    width: 56
     dropout: 0.3
     hiding: 0.25
 candidates: {starts: [sentences], merge: 0}
@@ -26,6 +27,6 @@ fusion:
     classifier: logistic
     dropout: 0
 decoder:
-  durations: {tolerance: 15, shortest: 10, labels: [label_odds], lean: 0.5, switch: 4, pauses: pauses}
+  durations: {tolerance: 15, shortest: 10, labels: [label_odds], lean: 0.5, switch: 6, pauses: pauses}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}

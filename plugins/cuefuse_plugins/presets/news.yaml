@@ -66,11 +66,13 @@ fusion:
           - {track: loudness, measure: change, window: {around: 3}, above: 4}
           - {track: rapidity, measure: change, window: {around: 6}, above: 0.7}
         classifier:
-          maxent: {weights: [0.7, 0.2, 0.5, 0.3, 0.25, 0.1, 0.05, 0.3, 0.25, 0.25, 0.5, 0.2, 0.25, 0.1, 0.05]}
+          maxent: {weights: [0.7, 0.2, 0.5, 0.3, 0.25, 0.1, 0.05, 0.2, 0.15, 0.1, 0.5, 0.2, 0.25, 0.05, 0.05]}
     # Branches that training has no evidence for count this much. The list is how often each predicate is true.
+    # Pauses count little here, since the words' branch already sees them as gaps.
     stated:
-      hsu2003: {weight: 0.4, resting: [0.05, 0.25, 0.02, 0.1, 0.8, 0.22, 0.01, 0.15, 0.16, 0.5]}
-      signs: {resting: [0.03, 0.3, 0.02, 0.25, 0.01, 0.05, 0.25, 0.2, 0.15, 0.1, 0, 0.05, 0.01, 0.25, 0.2]}
+      hsu2003: {weight: 0.15, resting: [0.07, 0.35, 0.03, 0.25, 0.6, 0.42, 0.01, 0.17, 0.25, 0.55]}
+      signs: {resting: [0.03, 0.3, 0.02, 0.25, 0.01, 0.05, 0.25, 0.3, 0.13, 0.3, 0, 0.07, 0.01, 0.45, 0.2]}
 decoder:
-  durations: {tolerance: 5, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
+  # A new channel is harder than the training folds, so it asks a little more of each boundary.
+  durations: {tolerance: 5, detail: -0.25, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
 titlers: [headline, phrases, plain]

@@ -13,6 +13,8 @@ from cuefuse_plugins.text.terms import UNSPACED
 
 UNSPACED_LETTERS = 4
 """A Han character takes about as long to say as four letters."""
+RAREST_STOPS = 1000
+"""A transcript with more letters than this to each stop counts as unpunctuated."""
 
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _WORD_AND_SPACE = re.compile(f"[{UNSPACED}][^\\w\\s]*\\s*|[^\\s{UNSPACED}]+\\s*")
@@ -78,10 +80,13 @@ class Sentences(Extractor):
         return {"sentences": sentences} if len(sentences) else {}
 
     def split(self, cues: Text) -> Text:
+        # Without stops a boundary may fall anywhere, so the pieces are made smaller.
+        said = " ".join(cues.texts)
+        longest = self.longest if sum(map(said.count, ".?。।")) * RAREST_STOPS >= len(said) else self.longest / 2
         rows = [
             (words[0].start, max(word.end for word in words), "".join(word.text for word in words), words[0].speaker)
             for run in self._runs(timed_words(cues))
-            for words in self._shortened(run)
+            for words in _shortened(run, longest)
         ]
         rows.sort(key=lambda row: row[0])  # speakers may overlap
         return replace(
@@ -107,25 +112,25 @@ class Sentences(Extractor):
             return True
         return bool(SENTENCE_END.search(before.text)) and not _ABBREVIATION.fullmatch(before.text)
 
-    def _shortened(self, run: list[Word]) -> Iterator[list[Word]]:
-        first, left = 0, sum(word.letters for word in run)
-        while left > self.longest and first < len(run) - 1:
-            cut = self._best_cut(run, first, reach=min(self.longest, left - self.longest / 4))
-            yield run[first:cut]
-            first, left = cut, left - sum(word.letters for word in run[first:cut])
-        yield run[first:]
 
-    def _best_cut(self, run: list[Word], first: int, *, reach: float) -> int:
-        """The word within `reach` letters that best opens the next piece: after a pause, a comma or a cue."""
-        merits: dict[int, tuple[bool, float]] = {}
-        said = 0
-        for cut in range(first + 1, len(run)):
-            before = run[cut - 1]
-            said += before.letters
-            if merits and said > reach:
-                break
-            marks = (
-                3 * max(run[cut].start - before.end, 0) + bool(_CLAUSE_END.search(before.text)) + 0.5 * before.ends_cue
-            )
-            merits[cut] = (said >= self.longest / 4, marks - abs(said / self.longest - 0.6))
-        return max(merits, key=merits.__getitem__)
+def _shortened(run: list[Word], longest: float) -> Iterator[list[Word]]:
+    first, left = 0, sum(word.letters for word in run)
+    while left > longest and first < len(run) - 1:
+        cut = _best_cut(run, first, longest, reach=min(longest, left - longest / 4))
+        yield run[first:cut]
+        first, left = cut, left - sum(word.letters for word in run[first:cut])
+    yield run[first:]
+
+
+def _best_cut(run: list[Word], first: int, longest: float, *, reach: float) -> int:
+    """The word within `reach` letters that best opens the next piece: after a pause, a comma or a cue."""
+    merits: dict[int, tuple[bool, float]] = {}
+    said = 0
+    for cut in range(first + 1, len(run)):
+        before = run[cut - 1]
+        said += before.letters
+        if merits and said > reach:
+            break
+        marks = 3 * max(run[cut].start - before.end, 0) + bool(_CLAUSE_END.search(before.text)) + 0.5 * before.ends_cue
+        merits[cut] = (said >= longest / 4, marks - abs(said / longest - 0.6))
+    return max(merits, key=merits.__getitem__)

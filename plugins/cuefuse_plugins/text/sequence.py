@@ -29,7 +29,7 @@ from cuefuse_plugins.text.network_inputs import WIDE, column_slices, fit_scaling
 from cuefuse_plugins.text.network_training import BATCH_ROWS, Lesson, train
 from cuefuse_plugins.text.targets import checked_boundaries, is_checked, label_flags, marked_labels, opening_shares
 
-FEWEST_STEPS, MOST_STEPS = 60, 1500
+FEWEST_STEPS, MOST_STEPS = 60, 2500
 SIDE_TASK = 0.3
 """The weight of a target that is learned only because it helps the others."""
 
@@ -155,7 +155,7 @@ class LabelOdds(_SentenceNetwork):
     track: TrackName = Field("label_odds", description="The name of the track that it gives.")
     sharpen: TrackName | None = Field(
         None,
-        description="A series that judges each sentence alone, added to the result. Without it, short spans are blurred.",
+        description="A series that judges each sentence alone. It is added, so that short spans are not blurred away.",
     )
 
     def wants(self) -> Sequence[Needs]:
