@@ -48,13 +48,13 @@ class Views(Settings):
     views: dict[str, View] = Field(min_length=1, max_length=50, description="The views, by name.")
 
 
-def load_views(path: str | os.PathLike[str] | None, pipeline: Pipeline, *, encoding: str | None = None) -> Views:
+def load_views(path: str | os.PathLike[str] | None, pipeline: Pipeline) -> Views:
     """The user's file or else the built-in one, checked against the tracks that the pipeline's extractors offer."""
     registry = pipeline.registry
     shipped = (preset.parent / BESIDE_PRESETS for preset in registry.presets.values())
     if not (path := path or next(filter(Path.is_file, shipped), None)):
         raise CuefuseError("no installed package says how to compare segments. Name a file with --views.")
-    document = YamlDocument.read(Path(path), encoding=encoding)
+    document = YamlDocument.read(Path(path))
     try:
         views = Views.model_validate(document.data, context={"registry": registry, "offer": pipeline.offer})
     except ValidationError as error:
