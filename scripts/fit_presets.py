@@ -104,7 +104,8 @@ def fit_genre(data: Path) -> None:
 
     weights = {}
     for key, (model, names) in GENRE_SETS.items():
-        texts, is_news = [], []
+        texts: list[str] = []
+        is_news: list[bool] = []
         for name in names:
             for recording in list(part(data, name, "train"))[:30]:
                 texts += genre.sample_of(text_track(recording, "sentences"))

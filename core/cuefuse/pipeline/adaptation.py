@@ -3,12 +3,16 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from cuefuse import progress
+from cuefuse.arrays import State
 from cuefuse.batch.workers import Workers
 from cuefuse.errors import CuefuseError, suggestion
 from cuefuse.pipeline.examples import examples_of, labelled
+from cuefuse.pipeline.learning import fit_learner, fit_state
 from cuefuse.pipeline.model import Model
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.pipeline.training import fit_examples
@@ -16,6 +20,9 @@ from cuefuse.registry.registry import Registry
 from cuefuse.timeline.scores import Example
 
 log = logging.getLogger(__name__)
+
+BOUNDARIES_FOR_FUSION = 200
+"""With fewer labelled boundaries, fusion fitted anew is worse than the fusion that the model has."""
 
 
 def adapt(
@@ -28,7 +35,7 @@ def adapt(
 ) -> Model:
     """Train on `data`, starting from what a preset, a model file or a model has learned.
 
-    Learners and the decoder go on from their fitted state. Fusion is fitted anew, on their out-of-fold output.
+    Learners and the decoder go on from their fitted state. Fusion is kept, unless there is enough to fit it anew.
     """
     registry, workers = registry or Registry.installed(), workers or Workers()
     if isinstance(start, str) and start in registry.presets:
@@ -61,4 +68,23 @@ def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Pi
     if not learners:
         log.warning("%s has no fitted learners to go on from, so this is much like training it anew.", model.name)
     decoder = model.state.get("decoder") if type(old.decoder) is type(new.decoder) else None
-    return fit_examples(pipeline, examples, start=model.state | {"learners": learners, "decoder": decoder})
+    start = model.state | {"learners": learners, "decoder": decoder}
+    is_few = sum(len(example.labels.boundaries()) for example in examples) < BOUNDARIES_FOR_FUSION
+    if is_few and learners and old.fusion == new.fusion and not new.detects:
+        return _fit_around_fusion(pipeline, examples, start)
+    return fit_examples(pipeline, examples, start=start)
+
+
+def _fit_around_fusion(pipeline: Pipeline, examples: Sequence[Example], start: State) -> Model:
+    """Fits the learners and the decoder, and keeps the rest."""
+    spec, learners = pipeline.spec, {}
+    for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
+        learners[alias], examples = fit_learner(learner, examples, folds=spec.folds, start=start["learners"].get(alias))
+    hours = sum(example.tracks.duration for example in examples) / 3600
+    model = Model(
+        pipeline, start | {"learners": learners}, trained_on={"recordings": len(examples), "hours": round(hours, 2)}
+    )
+    if spec.decoder:
+        scored = [replace(example, scores=model.score(example.tracks)[1]) for example in examples]
+        model.state["decoder"] = fit_state(spec.decoder, scored, start["decoder"])
+    return model

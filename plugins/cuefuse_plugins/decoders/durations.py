@@ -76,7 +76,9 @@ class Durations(Decoder):
         return state | {"habits": habits}
 
     def _calibrated(self, scored: Sequence[tuple[Example, Scores]], start: State) -> State:
-        expected, hits, boundaries = [np.empty(0)], [np.empty(0)], 0
+        expected: list[Floats] = [np.empty(0)]
+        hits: list[Floats] = [np.empty(0)]
+        boundaries = 0
         for example, scores in scored:
             found, truth = Contenders.of(scores, tolerance=self.tolerance), checked_boundaries(example.labels)
             judged = found.is_peak & is_checked(found.times, example.labels)

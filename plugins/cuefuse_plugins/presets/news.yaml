@@ -24,7 +24,9 @@ learners:
   openings:
     reads: [cue_terms, label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion]
     epochs: 12
-    members: 3
+    members: 4
+    dropout: 0.3
+    hiding: 0.2
 candidates: {starts: [sentences, shots], ends: [significant_pauses], merge: 2.5}
 tolerance: 5
 neighbours: 0
@@ -35,7 +37,12 @@ fusion:
       words:
         candidates: {starts: [sentences]}
         reach: 0
-        columns: [{track: openings, measure: value}]
+        columns:
+          - {track: openings, measure: value}
+          # A teaser comes shortly before a break.
+          - {track: commercial, measure: starts, window: [5, 12]}
+          - {track: commercial, measure: starts, window: [12, 25]}
+          - {track: commercial, measure: starts, window: [25, 45]}
         classifier: logistic
         dropout: 0
       marks:

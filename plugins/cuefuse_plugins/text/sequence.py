@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import cycle
 from typing import Annotated, ClassVar
 
 import numpy as np
@@ -30,6 +31,8 @@ from cuefuse_plugins.text.network_training import BATCH_ROWS, Lesson, train
 from cuefuse_plugins.text.targets import checked_boundaries, is_checked, label_flags, marked_labels, opening_shares
 
 FEWEST_STEPS, MOST_STEPS = 60, 2500
+EVEN_BOUNDARIES = 40
+"""With so many labelled boundaries, an adapted network lies halfway between its start and where training took it."""
 SIDE_TASK = 0.3
 """The weight of a target that is learned only because it helps the others."""
 
@@ -100,6 +103,14 @@ class _SentenceNetwork(Learner):
                     hiding=self.hiding,
                 )
             )
+        if start:
+            # A few recordings are soon learned by heart, so the weights move only part of the way.
+            count = sum(len(checked_boundaries(example.labels)) for example in examples)
+            share = count / (count + EVEN_BOUNDARIES)
+            members = [
+                {name: share * new[name] + (1 - share) * old[name] for name in new}
+                for new, old in zip(members, cycle(start["members"]))
+            ]
         return {**shape, "scalings": scalings, "members": members}
 
     def _lesson(self, examples: Sequence[Example], scalings: State, outputs: Sequence[str]) -> Lesson:
