@@ -97,7 +97,7 @@ class Model:
     def save(self, path: str | os.PathLike[str]) -> None:
         pipeline = self.pipeline
         pipeline.require_saveable()
-        data = {key: value for key, value in pipeline.to_data(extractors=False).items() if key != "choose"}
+        data = {key: value for key, value in pipeline.to_data(extractors=True).items() if key != "choose"}
         plugins = pipeline.plugins()
         contents = Contents(pipeline=data, plugins=versions_of(plugins), trained_on=self.trained_on, state=self.state)
         write_model(contents, Path(path))
