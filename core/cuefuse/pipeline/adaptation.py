@@ -71,19 +71,18 @@ def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Pi
     start = model.state | {"learners": learners, "decoder": decoder}
     is_few = sum(len(example.labels.boundaries()) for example in examples) < BOUNDARIES_FOR_FUSION
     if is_few and learners and old.fusion == new.fusion and not new.detects:
-        return _fit_around_fusion(pipeline, examples, start)
+        hours = round(sum(example.tracks.duration for example in examples) / 3600, 2)
+        facts = model.trained_on | {"recordings": len(examples), "hours": hours}
+        return _fit_around_fusion(pipeline, examples, start, facts)
     return fit_examples(pipeline, examples, start=start)
 
 
-def _fit_around_fusion(pipeline: Pipeline, examples: Sequence[Example], start: State) -> Model:
+def _fit_around_fusion(pipeline: Pipeline, examples: Sequence[Example], start: State, facts: State) -> Model:
     """Fits the learners and the decoder, and keeps the rest."""
     spec, learners = pipeline.spec, {}
     for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
         learners[alias], examples = fit_learner(learner, examples, folds=spec.folds, start=start["learners"].get(alias))
-    hours = sum(example.tracks.duration for example in examples) / 3600
-    model = Model(
-        pipeline, start | {"learners": learners}, trained_on={"recordings": len(examples), "hours": round(hours, 2)}
-    )
+    model = Model(pipeline, start | {"learners": learners}, trained_on=facts)
     if spec.decoder:
         scored = [replace(example, scores=model.score(example.tracks)[1]) for example in examples]
         model.state["decoder"] = fit_state(spec.decoder, scored, start["decoder"])

@@ -14,4 +14,4 @@ learners:
     dropout: 0.5
 tolerance: 5
 decoder:
-  durations: {tolerance: 5, shortest: 5, lean: 1, switch: 4}
+  durations: {tolerance: 5, shortest: 5, lean: 1.5, switch: 7}
