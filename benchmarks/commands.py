@@ -22,7 +22,7 @@ fusion: {early: {tracks: [cue_terms, caption_gaps], classifier: logistic}}
 JOBS = {
     "evaluate FOLDER -m news": "evaluate(FOLDER, model='news')",
     "train FOLDER --from news -o OUT": "adapt('news', FOLDER).save(OUT)",
-    "tune FOLDER -p YAML --grid C=0.1,10 --holdout 0.3": "tune(FOLDER, pipeline=YAML, grid={'C': [0.1, 10]}, holdout=0.3)",
+    "tune FOLDER -p YAML --grid C=1,9 --folds 2": "tune(FOLDER, pipeline=YAML, grid={'C': [1, 9]}, folds=2)",
     "compare FOLDER -p YAML --folds 2": "compare(FOLDER, pipelines=[YAML], folds=2)",
     "search storm FOLDER": "search('storm', FOLDER)",
     "cluster FOLDER": "cluster(FOLDER)",

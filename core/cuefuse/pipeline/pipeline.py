@@ -18,6 +18,7 @@ from cuefuse.extraction.engine import Extraction
 from cuefuse.files import write_text
 from cuefuse.pipeline import saving
 from cuefuse.pipeline.checking import check
+from cuefuse.pipeline.choosing import chosen_for, reachable
 from cuefuse.pipeline.examples import examples_of, labelled
 from cuefuse.pipeline.layers import Layer, load_layers, merged
 from cuefuse.pipeline.learning import learners_behind
@@ -37,7 +38,6 @@ from cuefuse.timeline.trackset import Tracks
 log = logging.getLogger(__name__)
 
 Data: TypeAlias = "str | os.PathLike[str] | Iterable[Recording | str | os.PathLike[str]]"
-MAX_HANDOVERS = 4
 
 
 class Pipeline:
@@ -164,21 +164,7 @@ class Pipeline:
 
     def for_recording(self, recording: Recording, cache: Cache | None = None) -> "Pipeline":
         """The pipeline that `choose` hands this recording to, which may be this one."""
-        pipeline = self
-        for _ in range(MAX_HANDOVERS):
-            if not (choice := pipeline.spec.choose):
-                break
-            # Variants differ in the modality that decides between them, so the others need not wait for the decision.
-            deciding = pipeline.offer.require(choice.by).modality
-            declared = filter(None, map(pipeline.offer.declared, pipeline.extracted_tracks()))
-            meanwhile = [gives.track for gives in declared if gives.modality != deciding]
-            track = pipeline.extraction(cache).run(recording, [choice.by, *meanwhile]).get(choice.by)
-            label = next(iter(getattr(track, "labels", ())), None)
-            chosen = pipeline.variant(choice.presets.get(label, choice.presets.get("*")) if label else None)
-            if chosen is pipeline:
-                break
-            pipeline = chosen
-        return pipeline
+        return chosen_for(self, recording, cache)
 
     def for_data(self, data: Data, *, workers: Workers | None = None) -> "Pipeline":
         """The pipeline that `choose` hands most of these recordings to."""
@@ -190,13 +176,9 @@ class Pipeline:
 
     def download(self) -> None:
         """Fetch the weights that this pipeline, and any that it may hand over to, would fetch on first use."""
-        pipelines, seen = [self], {self.preset}
-        for pipeline in pipelines:
+        for pipeline in reachable(self):
             for plugin in pipeline.plugins() + (pipeline.fast().plugins() if pipeline.spec.fast else []):
                 plugin.download()
-            presets = set(pipeline.spec.choose.presets.values()) - seen if pipeline.spec.choose else set()
-            pipelines += map(self.variant, filter(None, presets))
-            seen |= presets
 
     def extractors(self) -> list[Extractor]:
         """Every extractor that may run."""

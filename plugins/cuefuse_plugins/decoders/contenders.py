@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuefuse import Array, Floats, Scores, State
+from cuefuse import Array, Floats, Scores, State, probability
 
 RADII = np.array([0.0, 0.33, 0.66, 1.0])
 SHARES = np.array([0.1, 0.1, 0.1, 0.7])
@@ -29,7 +29,7 @@ class Contenders:
     @classmethod
     def of(cls, scores: Scores, *, tolerance: float) -> "Contenders":
         times = scores.starts
-        chances = np.nan_to_num((1 + np.tanh(scores.log_odds[:, 0] / 2)) / 2)
+        chances = np.nan_to_num(probability(scores.log_odds[:, 0]))
         reaches = RADII[:, None] * tolerance
         firsts, lasts = np.searchsorted(times, times - reaches), np.searchsorted(times, times + reaches, side="right")
 

@@ -7,6 +7,7 @@ extractors:
   screen_text: false
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
+  stills: {every: 8}
 learners:
   label_terms: {}
   label_odds:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cuefuse import Floats
+from cuefuse import Floats, probability
 from cuefuse_plugins.text.network import Weights, forward, gradients
 
 EXCERPTS, EXCERPT_ROWS = 8, 160
@@ -59,7 +59,7 @@ def train(
         for columns in lesson.hideable:
             rows.reshape(EXCERPT_ROWS, EXCERPTS, -1)[:, rng.random(EXCERPTS) < hiding, columns] = 0
         trace = forward(weights, rows, dilations, streams=EXCERPTS, dropout=hidden_mask)
-        probabilities = (1 + np.tanh(trace.log_odds / 2)) / 2
+        probabilities = probability(trace.log_odds)
         errors = (probabilities - lesson.targets[picked]) * lesson.importance[picked] / BATCH_ROWS
         pace = rate * min(1, step / WARM_UP_STEPS, 2.05 - 2 * step / steps)
         for name, slope in gradients(
