@@ -108,8 +108,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    # Read when numpy loads. Idle BLAS threads would otherwise spin, and take cores from decoding and Whisper.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = run(sys.argv[1:])
