@@ -32,6 +32,7 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
             found = _of_rows(track, measure, first, last, centres, tracks.duration)
         return np.where(_was_examined(track, first, last, tracks.duration), found, np.nan)
 
+    values: Floats
     if column.measure == "change":
         level: Measure = "mean" if isinstance(track, Series) else "share" if hasattr(track, "ends") else "count"
         middle = (first + last) / 2
