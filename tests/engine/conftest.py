@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import cuefuse
+from cuefuse.testing import write_shows
 from tests.engine import toys
-from tests.shows import write_shows
 
 TOY_YAML = """\
 extractors:

@@ -9,8 +9,8 @@ from sklearn.ensemble import RandomForestClassifier
 import cuefuse
 from cuefuse import CuefuseError, Model, Pipeline, PipelineError
 from cuefuse.pipeline.learning import fit_learner
+from cuefuse.testing import write_show
 from tests.engine import toys
-from tests.shows import write_show
 
 
 def truth_of(path):
