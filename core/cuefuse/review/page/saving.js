@@ -12,14 +12,15 @@ class Saver {
   }
 
   async save() {
-    if (this.busy) return;
+    if (this.busy || !this.unsaved) return;
     this.busy = true;
     showStatus("Saving…");
     while (this.unsaved) {
       const segments = draft.segments;
       try {
-        showStatus(await this.#send(segments));
+        const message = await this.#send(segments);
         this.saved = segments;
+        showStatus(this.unsaved ? "Saving…" : message); // more may have been edited meanwhile
       } catch (error) {
         const cause = error instanceof TypeError ? "cuefuse review is no longer running." : error.message;
         showStatus(`Not saved: ${cause}`, { failed: true });
