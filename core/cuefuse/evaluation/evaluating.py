@@ -15,8 +15,7 @@ from cuefuse.evaluation.report import Report
 from cuefuse.pipeline.model import Model
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.pipeline.segmenter import Segmenter, as_pipeline
-from cuefuse.recordings.dataset import Dataset
-from cuefuse.recordings.recording import Recording
+from cuefuse.recordings.dataset import Dataset, as_inputs
 from cuefuse.registry.registry import Registry
 from cuefuse.tables.validation import Rows, score_table
 
@@ -59,8 +58,8 @@ def evaluate(
         segmenter = Segmenter(model=model, overrides=overrides, registry=registry)
     loaded = segmenter.pipeline
     if loaded.spec.table:
-        return score_table(segmenter.model or loaded.model, _inputs(data), encoding=encoding)
-    recordings = Dataset(*_inputs(data), encoding=encoding, registry=loaded.registry)
+        return score_table(segmenter.model or loaded.model, as_inputs(data), encoding=encoding)
+    recordings = Dataset(*as_inputs(data), encoding=encoding, registry=loaded.registry)
     return Recordings(recordings, loaded, tolerance=tolerance, matching=matching, workers=workers).score(segmenter)
 
 
@@ -77,10 +76,6 @@ def material_for(
     if len({(bool(pipeline.spec.table), pipeline.spec.detects) for pipeline in pipelines}) > 1:
         raise CuefuseError("These pipelines do different jobs. Compare tables, segmentations or detectors, not a mix.")
     if sources := [pipeline.spec.table for pipeline in pipelines if pipeline.spec.table]:
-        return Rows(_inputs(data), sources, encoding=encoding)
-    recordings = Dataset(*_inputs(data), encoding=encoding, registry=pipelines[0].registry)
+        return Rows(as_inputs(data), sources, encoding=encoding)
+    recordings = Dataset(*as_inputs(data), encoding=encoding, registry=pipelines[0].registry)
     return Recordings(recordings, pipelines[0], tolerance=tolerance, matching=matching, workers=workers)
-
-
-def _inputs(data: Data) -> list[Any]:
-    return [data] if isinstance(data, str | os.PathLike | Recording) else list(data)

@@ -29,7 +29,7 @@ from cuefuse.pipeline.table import Layout
 from cuefuse.pipeline.training import fit_examples
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.recordings.dataset import Dataset, as_inputs
 from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
 from cuefuse.timeline.scores import Example, Scores
@@ -191,7 +191,7 @@ class Pipeline:
         return [*self.extractors(), *plugins_in([spec.learners, spec.fusion, spec.decoder, spec.titlers])]
 
     def recordings(self, data: Data) -> Sequence[Recording]:
-        inputs = [data] if isinstance(data, str | os.PathLike | Recording) else data
+        inputs = as_inputs(data)
         return Dataset(*inputs, registry=self.registry)
 
     def examples(self, data: Data, *, workers: Workers | None = None) -> list[Example]:
@@ -200,7 +200,7 @@ class Pipeline:
 
     def fit(self, data: "Data | Iterable[Example]", *, workers: Workers | None = None) -> Model:
         """Train on a Dataset, folders or examples; or on CSV files, if the pipeline reads a table."""
-        items: list[Any] = [data] if isinstance(data, str | os.PathLike | Recording) else list(data)
+        items = as_inputs(data)
         if self.spec.table:
             from cuefuse.tables.training import fit_table
 

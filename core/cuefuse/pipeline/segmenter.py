@@ -13,7 +13,7 @@ from cuefuse.pipeline.finished import Finished
 from cuefuse.pipeline.model import Model
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.plugin.learner import Controls
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.recordings.dataset import Dataset, as_inputs
 from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
 from cuefuse.timeline.segments import Segments
@@ -84,5 +84,5 @@ class Segmenter:
     ) -> Iterator[Outcome[Segments]]:
         """Segment files and folders in parallel. Each outcome has its `recording`, and a `result` or an `error`."""
         registry = self.pipeline.registry
-        recordings = Dataset(*([data] if isinstance(data, str | os.PathLike) else data), registry=registry, index=False)
+        recordings = Dataset(*as_inputs(data), registry=registry, index=False)
         return (workers or Workers()).each(partial(self.segment, controls=controls), recordings, registry=registry)

@@ -2,11 +2,11 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 from cuefuse.errors import CuefuseError
 from cuefuse.exchange.names import is_labels_name
@@ -15,6 +15,11 @@ from cuefuse.recordings.index import INDEX_NAME, indexed
 from cuefuse.recordings.recording import Recording
 from cuefuse.recordings.stems import Files, by_stem, preferred
 from cuefuse.registry.registry import Registry
+
+
+def as_inputs(data: str | os.PathLike[str] | Recording | Iterable[Any]) -> list[Any]:
+    """One input, or several, as a list."""
+    return [data] if isinstance(data, str | os.PathLike | Recording) else list(data)
 
 
 class Dataset(Sequence[Recording]):

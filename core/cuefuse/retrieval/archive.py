@@ -17,7 +17,7 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.pipeline.model import Model
 from cuefuse.pipeline.pipeline import Data, Pipeline
 from cuefuse.pipeline.segmenter import Segmenter
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.recordings.dataset import Dataset, as_inputs
 from cuefuse.recordings.recording import Recording
 from cuefuse.registry.registry import Registry
 from cuefuse.retrieval.groups import linked_groups
@@ -65,7 +65,7 @@ class Archive:
         self._pipeline, registry = segmenter.pipeline, segmenter.pipeline.registry
         self._views = load_views(views, self._pipeline)
         self._summariser = Summariser(segmenter, self._views)
-        inputs = [data] if isinstance(data, str | os.PathLike | Recording) else data
+        inputs = as_inputs(data)
         given = Dataset(*inputs, registry=registry, index=False)
         outcomes = {
             o.recording: o for o in (workers or Workers()).each(self._summariser.summary, given, registry=registry)

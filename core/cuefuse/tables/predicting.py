@@ -11,6 +11,7 @@ from cuefuse.arrays import Floats
 from cuefuse.evaluation.tabulated import Tabulated
 from cuefuse.exchange.sheet import guarded, sheet_text
 from cuefuse.pipeline.model import Model
+from cuefuse.recordings.dataset import as_inputs
 from cuefuse.registry.registry import Registry
 from cuefuse.tables.fitted import FittedTable
 from cuefuse.tables.sheets import Paths
@@ -60,7 +61,7 @@ def predict(
 ) -> Predictions:
     """Classify the rows of one CSV file, or of one for each modality. Without ids, rows are numbered from 1."""
     fitted = FittedTable.of(model if isinstance(model, Model) else Model.load(model, registry=registry))
-    table = fitted.read([data] if isinstance(data, str | os.PathLike) else data, encoding=encoding)
+    table = fitted.read(as_inputs(data), encoding=encoding)
     order = np.argsort(table.rows)
     ids = table.rows + 1 if table.ids is None else table.ids
     return Predictions(list(map(str, ids[order])), fitted.classes, fitted.probabilities(table)[order])
