@@ -19,7 +19,7 @@ from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, within
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import second_counts, span_counts
-from cuefuse.pipeline.adaptation import adapt_to_examples
+from cuefuse.model.adaptation import adapt_to_examples
 from scripts.fit_presets import ADS, RECIPES, fit_on_sets, part, stripped_examples
 
 BASELINES = ("equal_spacing", "longest_pauses", "texttiling", "embedding_texttiling")

@@ -14,7 +14,7 @@ import numpy as np
 from cuefuse import Dataset, Extractor, Gives, Inputs, Needs, Pipeline, Registry, Spans, Text, Track, Want, intervals
 from cuefuse.evaluation.boundaries import boundary_counts
 from cuefuse.evaluation.counts import Counts
-from cuefuse.exchange.reading import read_labels
+from cuefuse.io.exchange.reading import read_labels
 from cuefuse_plugins.speech.cascade import WorthHearing
 
 

@@ -17,9 +17,9 @@ from cuefuse import STORY, Array, Frames, Pipeline, Recording, Segment, Segments
 from cuefuse.evaluation.boundaries import match_times
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import second_counts
-from cuefuse.exchange.reading import read_labels
 from cuefuse.extraction.cache import Cache
-from cuefuse.media.file import Media
+from cuefuse.io.exchange.reading import read_labels
+from cuefuse.io.media.file import Media
 from tests.synthetic import write_video
 
 CUES = ("faces", "anchor", "logo", "sports", "colours", "texture")

@@ -32,13 +32,13 @@ from cuefuse import (
     extract,
     write_text,
 )
+from cuefuse.apps.retrieval.archive import Archive, Hit
 from cuefuse.evaluation.bootstrap import bootstrap_interval
 from cuefuse.evaluation.ranking import average_precision
-from cuefuse.exchange.reading import read_labels
-from cuefuse.exchange.writing import render
 from cuefuse.extraction.cache import Cache
-from cuefuse.media.file import Media
-from cuefuse.retrieval.archive import Archive, Hit
+from cuefuse.io.exchange.reading import read_labels
+from cuefuse.io.exchange.writing import render
+from cuefuse.io.media.file import Media
 
 T = TypeVar("T")
 MOST_QUERIES = 300

@@ -35,7 +35,7 @@ from cuefuse import (
 )
 from cuefuse.evaluation.boundaries import match_times
 from cuefuse.evaluation.counts import Counts
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from cuefuse_plugins.audio.framing import RATE, cover
 from cuefuse_plugins.audio.jingle import Jingle
 

@@ -11,7 +11,7 @@ import pandas
 
 import cuefuse
 from benchmarks.timing import print_table
-from cuefuse.evaluation.tabulated import cell_text
+from cuefuse.base.tabulated import cell_text
 
 SHIPPED = Path(__file__).parent.parent / "examples" / "tv_commercials.yaml"
 SETS = {

@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.timing import print_table
 from cuefuse import Dataset, Segments, Text, Tracks, extract
-from cuefuse.exchange.reading import read_labels
+from cuefuse.io.exchange.reading import read_labels
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.phrases import Phrases, passages_of, said_in, tokens_of
 

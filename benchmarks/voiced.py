@@ -17,7 +17,7 @@ from benchmarks.words import edits, plain_words
 from cuefuse import Array, Dataset, Pipeline, Recording, Segments, Text, extract, replacing
 from cuefuse.evaluation.boundaries import boundary_counts
 from cuefuse.evaluation.counts import Counts
-from cuefuse.exchange.reading import read_labels
+from cuefuse.io.exchange.reading import read_labels
 
 RATE, WAVE_HEADER = 22_050, 44
 SLOWEST, FASTEST = 150, 230

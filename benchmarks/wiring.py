@@ -13,7 +13,7 @@ from cuefuse import COMMERCIAL, Model, Segments, Tracks
 from cuefuse.evaluation.boundaries import boundary_counts
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import span_counts
-from cuefuse.exchange.reading import read_labels
+from cuefuse.io.exchange.reading import read_labels
 
 RUNS = {
     "`hsu2003`": ("hsu2003", []),

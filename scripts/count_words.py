@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from cuefuse import write_text
-from cuefuse.exchange.reading import read_transcript
+from cuefuse.io.exchange.reading import read_transcript
 from cuefuse_plugins.titlers.lexicon import COUNTS_FILE, RAREST, guess_english, tokens
 
 SETS = ("cable-news", "syntax", "datatalks", "ami")

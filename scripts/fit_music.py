@@ -13,7 +13,7 @@ from scipy.signal import fftconvolve
 from sklearn.neural_network import MLPClassifier
 
 from cuefuse import Floats, Sound, SoundBlock
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from cuefuse_plugins.audio.framing import RATE
 from cuefuse_plugins.audio.music import MUSIC, NO_MUSIC, SPEECH_OVER_MUSIC, WEIGHTS, described
 

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from cuefuse import STORY, Dataset, Example, Model, Pipeline, Recording, Segments, State, Text, extract, write
-from cuefuse.pipeline.model_file import SUFFIX
-from cuefuse.pipeline.training import fit_examples
+from cuefuse.model.model_file import SUFFIX
+from cuefuse.model.training import fit_examples
 from cuefuse_plugins.text import genre
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode

@@ -8,9 +8,9 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from cuefuse import Dataset
-from cuefuse.pipeline.segmenter import Segmenter
-from cuefuse.review.desk import Desk
-from cuefuse.review.server import ReviewServer
+from cuefuse.apps.review.desk import Desk
+from cuefuse.apps.review.server import ReviewServer
+from cuefuse.model.segmenter import Segmenter
 
 ROOT = Path(__file__).parents[1]
 

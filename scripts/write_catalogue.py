@@ -9,7 +9,7 @@ import yaml
 
 import cuefuse_plugins
 from cuefuse import Extractor, Plugin, write_text
-from cuefuse.registry.entry import KINDS, Entry
+from cuefuse.plugin.entry import KINDS, Entry
 
 CATALOGUE = Path(__file__).parents[1] / "registry.yaml"
 HEADER = "# The built-in plugins. Written by scripts/write_catalogue.py.\n"

@@ -7,12 +7,12 @@ from pydantic import BaseModel
 
 from cuefuse import Registry, write_text
 from cuefuse.authoring.schemas import settings_of
-from cuefuse.pipeline.candidates import Candidates
-from cuefuse.pipeline.predicates import Combination, Measurement, Window
-from cuefuse.pipeline.sections import Branch, Branches
-from cuefuse.pipeline.spec import Choice, Spec
-from cuefuse.registry.entry import BUILT_IN, KINDS
-from cuefuse.tables.source import TableSource
+from cuefuse.config.spec import Choice, Spec
+from cuefuse.config.table_section import TableSource
+from cuefuse.features.candidates import Candidates
+from cuefuse.features.predicates import Combination, Measurement, Window
+from cuefuse.features.sections import Branch, Branches
+from cuefuse.plugin.entry import BUILT_IN, KINDS
 
 REFERENCE = Path(__file__).parents[1] / "docs" / "reference.md"
 INTRODUCTION = """# Reference

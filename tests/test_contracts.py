@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cuefuse
-from cuefuse.registry.entry import BUILT_IN
+from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
 

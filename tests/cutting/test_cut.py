@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import CuefuseError, Segment, Segments, intervals
-from cuefuse.cutting.cut import cut
-from cuefuse.cutting.edit import Edit
-from cuefuse.exchange.reading import read_labels, read_transcript
-from cuefuse.media.file import Media
+from cuefuse.apps.cutting.cut import cut
+from cuefuse.apps.cutting.edit import Edit
+from cuefuse.io.exchange.reading import read_labels, read_transcript
+from cuefuse.io.media.file import Media
 from tests.media.reading import heard, number_of, numbered, onsets, seen
 from tests.synthetic import RATE, cover_art, silence, subtitles, tone, write_sound, write_video
 

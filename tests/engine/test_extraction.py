@@ -7,7 +7,7 @@ import cuefuse
 from cuefuse import Cache, Gives, Needs, PluginError, Points, Recording, Series, Sound, Spans
 from cuefuse.extraction.engine import Extraction
 from cuefuse.extraction.providers import Providers
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from cuefuse.testing import write_show
 from tests.synthetic import tone, write_sound
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from cuefuse import Points, Segment, Segments, Series, Spans, Tracks, boundary_targets, span_targets
-from cuefuse.pipeline.candidates import Candidates
-from cuefuse.pipeline.measuring import measure
-from cuefuse.pipeline.predicates import Column
+from cuefuse.features.candidates import Candidates
+from cuefuse.features.measuring import measure
+from cuefuse.features.predicates import Column
 
 NAN = float("nan")
 column = TypeAdapter(Column).validate_python

@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import cuefuse
 from cuefuse import CuefuseError, Model, Pipeline, PipelineError
-from cuefuse.pipeline.learning import fit_learner
+from cuefuse.model.learning import fit_learner
 from cuefuse.testing import write_show
 from tests.engine import toys
 

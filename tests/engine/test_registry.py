@@ -7,7 +7,7 @@ import pytest
 
 import cuefuse
 from cuefuse import CuefuseError, Pipeline, Registry
-from cuefuse.yaml_document import YamlDocument
+from cuefuse.base.yaml_document import YamlDocument
 
 MARK = '''
 import cuefuse

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from cuefuse import CuefuseError, Model, Pipeline
-from cuefuse.yaml_document import YamlDocument
+from cuefuse.base.yaml_document import YamlDocument
 
 
 def test_yaml_means_what_people_mean():

@@ -2,7 +2,7 @@ import pytest
 
 import cuefuse
 from cuefuse import CuefuseError
-from cuefuse.explanation.evidence import evidence_at
+from cuefuse.evaluation.explanation.evidence import evidence_at
 
 
 def test_says_what_a_model_learned(story_model, cli):

@@ -13,12 +13,12 @@ from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, candidate_counts, match_times
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import average_precision, curves, precision_at
-from cuefuse.evaluation.sample_size import few_samples_warnings
 from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.evaluation.windows import window_errors
 from cuefuse.fusion.early import Early
 from cuefuse.fusion.late import Late
+from cuefuse.fusion.sample_size import few_samples_warnings
 from cuefuse.fusion.settings import EarlySettings, LateSettings
 
 judged = st.lists(st.tuples(st.booleans(), st.integers(-4, 4)), max_size=30).map(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import CuefuseError
-from cuefuse.evaluation.splits import Items
+from cuefuse.fusion.splits import Items
 
 groups = st.lists(st.integers(0, 8), max_size=40).map(lambda groups: np.array([0, 9, *groups]))
 

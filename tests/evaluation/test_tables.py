@@ -8,9 +8,9 @@ from sklearn.metrics import f1_score
 
 import cuefuse
 from cuefuse import CuefuseError
-from cuefuse.tables.sequence import smoothed, with_context
-from cuefuse.tables.source import TableSource
-from cuefuse.tables.table import FeatureTable
+from cuefuse.config.table_section import TableSource
+from cuefuse.model.tables.sequence import smoothed, with_context
+from cuefuse.model.tables.table import FeatureTable
 
 LOGISTIC = {"early": {"classifier": "logistic"}}
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from cuefuse import CuefuseError, Segment, Segments, Text, read_labels, read_text, read_transcript, render
-from cuefuse.exchange.writing import default_suffix
+from cuefuse.io.exchange.writing import default_suffix
 
 SEGMENTS = Segments([Segment(0, 20, "story", 'A "b"'), Segment(20, 40.5, "commercial"), Segment(40.5, 70, title="c")])
 WORDS = Text([0, 0.5, 3], [0.4, 1, 3.5], ["one", "two.", "three"], ["A", "A", "B"])

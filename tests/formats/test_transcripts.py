@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import CuefuseError, Text, each_word_once, read_transcript, render
-from cuefuse.exchange.reading import is_transcript
+from cuefuse.io.exchange.reading import is_transcript
 
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nÇa va?\n\n2\n00:00:03,000 --> 00:00:04,000\n42\n"
 

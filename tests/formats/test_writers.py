@@ -19,9 +19,9 @@ from hypothesis import strategies as st
 from praatio import textgrid
 
 from cuefuse import CuefuseError, Points, Segment, Segments, Series, Spans, Text, read_labels, render, write
-from cuefuse.exchange.names import is_labels_name
-from cuefuse.exchange.reading import is_transcript
-from cuefuse.exchange.writing import default_suffix, format_of
+from cuefuse.io.exchange.names import is_labels_name
+from cuefuse.io.exchange.reading import is_transcript
+from cuefuse.io.exchange.writing import default_suffix, format_of
 
 TITLES = [
     'She said "no", it\'s over',

@@ -1,7 +1,7 @@
 import numpy as np
 
 from cuefuse import Frames, Sound
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from tests.synthetic import RATE
 
 

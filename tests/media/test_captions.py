@@ -4,8 +4,8 @@ from av.stream import Disposition
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuefuse.media.eia608 import caption_lines
-from cuefuse.media.file import Media
+from cuefuse.io.media.eia608 import caption_lines
+from cuefuse.io.media.file import Media
 from tests.media.reading import numbered
 from tests.synthetic import subtitles, tone, write_sound, write_video
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuefuse.media.clock import Clock
-from cuefuse.media.file import Media
+from cuefuse.io.media.clock import Clock
+from cuefuse.io.media.file import Media
 from tests.media.reading import heard, number_of, numbered, onsets, seen
 from tests.synthetic import RATE, noise, shot, silence, tone, write_sound, write_video
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from cuefuse import CuefuseError, Frames, Segment, Sound
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from tests.media.reading import heard, numbered
 from tests.synthetic import RATE, cover_art, tone, write_sound, write_video
 
@@ -66,5 +66,5 @@ def test_the_source_timecode_is_read(tmp_path):
 
 
 def test_naming_a_file_does_not_import_the_decoder():
-    code = "import sys; from cuefuse.media.file import Media; Media('a.mp4'); sys.exit('av' in sys.modules)"
+    code = "import sys; from cuefuse.io.media.file import Media; Media('a.mp4'); sys.exit('av' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cuefuse import Frames
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from tests.media.reading import number_of, numbered, seen
 from tests.synthetic import scene, shot, write_video
 

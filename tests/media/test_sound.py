@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import CuefuseError, Sound, intervals
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from tests.media.reading import heard
 from tests.synthetic import RATE, encoded_sound, noise, silence, tone, write_sound
 

@@ -6,7 +6,7 @@ import pytest
 
 import cuefuse
 from cuefuse import Frames, Pipeline, Recording, intervals
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from cuefuse.testing.recordings import BULLETIN
 from cuefuse_plugins.video import logo
 from cuefuse_plugins.video.sports import pitch_share

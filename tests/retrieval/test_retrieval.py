@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import cuefuse
 from cuefuse import CuefuseError, Pipeline
-from cuefuse.batch.workers import Workers
+from cuefuse.apps.retrieval.archive import Archive
+from cuefuse.apps.retrieval.groups import linked_groups
+from cuefuse.apps.retrieval.terms import TermIndex, count_terms
+from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.engine import Extraction
-from cuefuse.retrieval.archive import Archive
-from cuefuse.retrieval.groups import linked_groups
-from cuefuse.retrieval.terms import TermIndex, count_terms
 from cuefuse.testing import write_shows
 from tests.synthetic import scene, shot, write_video
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import cuefuse
-from cuefuse.review.desk import Desk
-from cuefuse.review.server import ReviewServer
+from cuefuse.apps.review.desk import Desk
+from cuefuse.apps.review.server import ReviewServer
 from cuefuse.testing import write_shows
 
 PIPELINE = """\

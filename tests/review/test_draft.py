@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import Segment, Segments
-from cuefuse.review.draft import draft_of, labels_of_draft
+from cuefuse.apps.review.draft import draft_of, labels_of_draft
 
 PROPOSALS = Segments(Segment(a, b, title=f"p{a}", confidence=0.5) for a, b in pairwise([0, 20, 40.5, 60, 80, 100]))
 

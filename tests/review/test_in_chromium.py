@@ -126,7 +126,7 @@ def test_a_capture_plays_from_a_copy_and_nothing_comes_from_elsewhere(page, serv
 
 @pytest.mark.parametrize("embedded_bytes", [0, 2**20])
 def test_the_read_only_copy_plays_and_cannot_be_edited(page, model, capture, monkeypatch, embedded_bytes):
-    monkeypatch.setattr("cuefuse.review.pages.EMBEDDED_BYTES", embedded_bytes)
+    monkeypatch.setattr("cuefuse.apps.review.pages.EMBEDDED_BYTES", embedded_bytes)
     path = capture.parent / "shared" / "my page #1.html"
     cuefuse.write_review_page(capture, path, model=model)
     assert len(list(path.parent.iterdir())) == (1 if embedded_bytes else 2)

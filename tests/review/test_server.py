@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import cuefuse
-from cuefuse.media.file import Media
-from cuefuse.review.playable import is_playable, write_playable
+from cuefuse.apps.review.playable import is_playable, write_playable
+from cuefuse.io.media.file import Media
 from tests.synthetic import shot, silence, tone, write_sound, write_video
 
 

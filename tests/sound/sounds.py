@@ -6,7 +6,7 @@ import numpy as np
 
 import cuefuse
 from cuefuse.demo import BULLETIN
-from cuefuse.media.file import Media
+from cuefuse.io.media.file import Media
 from tests.synthetic import RATE, write_sound
 
 

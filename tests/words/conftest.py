@@ -3,8 +3,8 @@ import pytest
 
 from cuefuse import Sound
 from cuefuse.demo import BULLETIN
-from cuefuse.exchange.reading import read_transcript
-from cuefuse.media.file import Media
+from cuefuse.io.exchange.reading import read_transcript
+from cuefuse.io.media.file import Media
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ import pytest
 
 import cuefuse
 from cuefuse import CuefuseError, Series, Spans, Text
-from cuefuse.exchange.writing import render
+from cuefuse.io.exchange.writing import render
 from cuefuse_plugins.speech.caption_words import brought_forward
 from cuefuse_plugins.speech.lag import lags_from_words, offset_from_pauses
 from cuefuse_plugins.speech.language import written_language

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import Registry, Segment, Segments, Text, Tracks
-from cuefuse.exchange.reading import read_labels
+from cuefuse.io.exchange.reading import read_labels
 from cuefuse_plugins.titlers.headline import Headline
 from cuefuse_plugins.titlers.phrases import Phrases
 from cuefuse_plugins.titlers.plain import Plain

@@ -6,10 +6,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import Template
 
-from cuefuse.errors import CuefuseError
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import write_text
 from cuefuse.extraction.providers import Providers
-from cuefuse.files import write_text
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.registry import Registry
 
 TEMPLATE = Path(__file__).with_name("template")
 NAME = re.compile(r"[A-Za-z]([\w-]{0,62}[A-Za-z0-9])?", re.ASCII)

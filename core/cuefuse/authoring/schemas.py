@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from cuefuse.errors import PluginError
-from cuefuse.pipeline.spec import BY_NAME, Spec
+from cuefuse.base.errors import PluginError
+from cuefuse.config.spec import BY_NAME, Spec
 from cuefuse.plugin.base import Plugin
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.registry import Registry
 
 log = logging.getLogger(__name__)
 

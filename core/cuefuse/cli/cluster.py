@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import hits, options
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.dataset import Dataset
 
 
 def cluster(

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import options, splitting
 from cuefuse.evaluation import comparison
+from cuefuse.extraction.batch.workers import Workers
 
 log = logging.getLogger(__name__)
 

@@ -6,14 +6,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_result
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.names import LABELS_MARK
-from cuefuse.exchange.reading import content_of, has_reader, read_labels, read_transcript
-from cuefuse.exchange.times import MAX_SECONDS, typed_seconds
-from cuefuse.exchange.writing import format_of, render, write
-from cuefuse.media.file import Media
+from cuefuse.io.exchange.names import LABELS_MARK
+from cuefuse.io.exchange.reading import content_of, has_reader, read_labels, read_transcript
+from cuefuse.io.exchange.times import MAX_SECONDS, typed_seconds
+from cuefuse.io.exchange.writing import format_of, render, write
+from cuefuse.io.media.file import Media
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
 

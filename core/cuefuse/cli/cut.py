@@ -5,10 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.apps.cutting import cut as cutting
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
-from cuefuse.cutting import cut as cutting
-from cuefuse.errors import CuefuseError
-from cuefuse.recordings.recording import Recording
+from cuefuse.io.recordings.recording import Recording
 
 
 def cut(

@@ -7,12 +7,12 @@ from typing import Annotated
 
 from typer import Option
 
+from cuefuse.apps.review.pages import write_review_page
+from cuefuse.base.files import replacing
 from cuefuse.cli.printing import print_result
 from cuefuse.demo import BULLETIN
-from cuefuse.files import replacing
-from cuefuse.pipeline.segmenter import Segmenter
-from cuefuse.recordings.recording import Recording
-from cuefuse.review.pages import write_review_page
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.segmenter import Segmenter
 
 log = logging.getLogger(__name__)
 

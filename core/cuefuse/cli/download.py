@@ -1,9 +1,9 @@
 """cuefuse download"""
 
 from cuefuse.cli import options
-from cuefuse.pipeline.model import Model
-from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.pipeline.segmenter import DEFAULT_PRESET
+from cuefuse.model.model import Model
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.segmenter import DEFAULT_PRESET
 
 
 def download(

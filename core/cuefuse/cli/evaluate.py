@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import options, splitting
 from cuefuse.evaluation import evaluating
+from cuefuse.extraction.batch.workers import Workers
 
 
 def evaluate(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.times import clock_seconds
-from cuefuse.explanation import explaining
-from cuefuse.recordings.recording import Recording
+from cuefuse.evaluation.explanation import explaining
+from cuefuse.io.exchange.times import clock_seconds
+from cuefuse.io.recordings.recording import Recording
 
 
 def explain(

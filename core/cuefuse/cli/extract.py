@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import options
 from cuefuse.cli.results import Destination
-from cuefuse.pipeline.track_finder import TrackFinder
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.model.track_finder import TrackFinder
 
 
 def extract(

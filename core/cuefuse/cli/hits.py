@@ -10,14 +10,14 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from cuefuse.batch.workers import BatchError
+from cuefuse.apps.retrieval.archive import Archive, Hit
+from cuefuse.base.files import write_text
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_table
-from cuefuse.exchange.sheet import guarded, sheet_text
-from cuefuse.exchange.writing import check_destination
-from cuefuse.files import write_text
-from cuefuse.recordings.dataset import Dataset
-from cuefuse.retrieval.archive import Archive, Hit
+from cuefuse.extraction.batch.workers import BatchError
+from cuefuse.io.exchange.sheet import guarded, sheet_text
+from cuefuse.io.exchange.writing import check_destination
+from cuefuse.io.recordings.dataset import Dataset
 from cuefuse.timeline.segments import clock
 
 Top = Annotated[int, Option("--top", "-n", min=1, help="How many segments to list.")]

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import typer
 
-from cuefuse.errors import CuefuseError, debugging
-from cuefuse.progress import progress_bars
-from cuefuse.version import __version__
+from cuefuse.base.errors import CuefuseError, debugging
+from cuefuse.base.progress import progress_bars
+from cuefuse.base.version import __version__
 
 COMMANDS = {
     "Segment": {

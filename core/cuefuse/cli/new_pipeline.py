@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import write_text
 from cuefuse.cli import options
-from cuefuse.errors import CuefuseError
-from cuefuse.files import write_text
-from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.pipeline.saving import as_yaml
+from cuefuse.config.saving import as_yaml
+from cuefuse.model.pipeline import Pipeline
 
 HEADER = "# What is deleted here comes from the preset again. To drop a learner or a branch, set it to false.\n"
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from cuefuse.authoring.scaffold import write_plugin_package
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.registry import Registry
 
 
 def new_plugin(name: Annotated[Path, Argument(help="The name of the folder, the package and the plugin.")]) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from cuefuse.errors import CuefuseError
-from cuefuse.registry.registry import Registry
-from cuefuse.yaml_document import YamlDocument
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.yaml_document import YamlDocument
+from cuefuse.plugin.registry import Registry
 
 SETUP, READING, RUNNING = "Plugins and settings", "Reading", "Running"
 

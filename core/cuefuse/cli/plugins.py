@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument
 
+from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_table
-from cuefuse.registry.entry import BUILT_IN, KINDS, Entry
-from cuefuse.registry.registry import Registry
-from cuefuse.yaml_document import YamlDocument
+from cuefuse.plugin.entry import BUILT_IN, KINDS, Entry
+from cuefuse.plugin.registry import Registry
 
 
 def plugins(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.base.files import write_text
 from cuefuse.cli import options
-from cuefuse.exchange.writing import check_destination
-from cuefuse.files import write_text
-from cuefuse.tables import predicting
-from cuefuse.tables.sheets import table_paths
+from cuefuse.io.exchange.writing import check_destination
+from cuefuse.model.tables import predicting
+from cuefuse.model.tables.sheets import table_paths
 
 
 def predict(

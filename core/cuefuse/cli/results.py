@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cuefuse.batch.outcome import Outcome
-from cuefuse.batch.workers import BatchError
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli.printing import print_result
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.writing import check_destination, default_suffix, format_of, render, write
-from cuefuse.recordings.recording import Recording
-from cuefuse.registry.registry import Registry
+from cuefuse.extraction.batch.outcome import Outcome
+from cuefuse.extraction.batch.workers import BatchError
+from cuefuse.io.exchange.writing import check_destination, default_suffix, format_of, render, write
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
 

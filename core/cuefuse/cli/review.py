@@ -12,16 +12,16 @@ from urllib.parse import quote
 
 from typer import Option
 
-from cuefuse.batch.workers import BatchError
+from cuefuse.apps.review.desk import Desk
+from cuefuse.apps.review.pages import index_page, write_review_page
+from cuefuse.apps.review.server import ReviewServer
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import write_text
 from cuefuse.cli import options
-from cuefuse.errors import CuefuseError
-from cuefuse.files import write_text
-from cuefuse.pipeline.segmenter import Segmenter
-from cuefuse.recordings.dataset import Dataset
-from cuefuse.recordings.recording import Recording
-from cuefuse.review.desk import Desk
-from cuefuse.review.pages import index_page, write_review_page
-from cuefuse.review.server import ReviewServer
+from cuefuse.extraction.batch.workers import BatchError
+from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.segmenter import Segmenter
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Argument
 
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import hits, options
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.dataset import Dataset
 
 
 def search(

@@ -6,14 +6,14 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.batch.outcome import Outcome
-from cuefuse.batch.workers import Workers
 from cuefuse.cli import options
 from cuefuse.cli.results import Destination
-from cuefuse.pipeline.segmenter import Segmenter
+from cuefuse.extraction.batch.outcome import Outcome
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.problems import validated
-from cuefuse.recordings.dataset import Dataset
 from cuefuse.timeline.segments import Segments
 
 log = logging.getLogger(__name__)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cuefuse.batch.workers import Workers
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import hits, options
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.times import typed_seconds
-from cuefuse.recordings.dataset import Dataset
-from cuefuse.recordings.recording import Recording
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.exchange.times import typed_seconds
+from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.io.recordings.recording import Recording
 
 
 def similar(

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.writing import check_destination
+from cuefuse.base.errors import CuefuseError
+from cuefuse.io.exchange.writing import check_destination
 
 SPLITTING = "Splitting"
 

@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.batch.workers import Workers
+from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.writing import check_destination
-from cuefuse.pipeline.adaptation import adapt
-from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.recordings.dataset import Dataset
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.exchange.writing import check_destination
+from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.model.adaptation import adapt
+from cuefuse.model.pipeline import Pipeline
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ def train(
     loaded = None if start else Pipeline.load(pipeline or "", overrides=overrides, registry=plugins)
     check_destination(output, inputs=[*data, Path(pipeline or start or "")])
     if loaded and loaded.spec.table:
-        from cuefuse.tables.training import fit_table
+        from cuefuse.model.tables.training import fit_table
 
         model = fit_table(loaded, data, encoding=encoding)
     else:

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from cuefuse.batch.workers import Workers
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.cli import options, splitting
-from cuefuse.errors import CuefuseError
 from cuefuse.evaluation import tuning
-from cuefuse.yaml_document import YamlDocument
+from cuefuse.extraction.batch.workers import Workers
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 from cuefuse.evaluation.counts import Counts
 
 DRAWS = 1000

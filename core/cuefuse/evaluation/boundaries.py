@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cuefuse.arrays import Array, Floats
+from cuefuse.base.arrays import Array, Floats
 from cuefuse.evaluation.counts import Counts
 from cuefuse.timeline import intervals
 from cuefuse.timeline.segments import COMMERCIAL, UNKNOWN, Segments

@@ -8,19 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse import progress
-from cuefuse.batch.workers import BatchError, Workers
-from cuefuse.errors import CuefuseError, PluginError
+from cuefuse.base import progress
+from cuefuse.base.errors import CuefuseError, PluginError
+from cuefuse.base.files import write_text
+from cuefuse.base.tabulated import Tabulated
 from cuefuse.evaluation.evaluating import material_for
 from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.splits import Fold
-from cuefuse.evaluation.tabulated import Tabulated
 from cuefuse.evaluation.variants import baselines_for, fusion_variants
-from cuefuse.files import write_text
-from cuefuse.pipeline.pipeline import Data, Pipeline
-from cuefuse.pipeline.segmenter import as_pipeline
-from cuefuse.registry.registry import Registry
+from cuefuse.extraction.batch.workers import BatchError, Workers
+from cuefuse.fusion.splits import Fold
+from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.segmenter import as_pipeline
+from cuefuse.plugin.registry import Registry
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)
 """Of the training data, for the learning curves."""

@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cuefuse.batch.workers import Workers
-from cuefuse.errors import CuefuseError
+from cuefuse.base.errors import CuefuseError
 from cuefuse.evaluation.boundaries import Matching
 from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.recordings import Recordings
 from cuefuse.evaluation.report import Report
-from cuefuse.pipeline.model import Model
-from cuefuse.pipeline.pipeline import Data, Pipeline
-from cuefuse.pipeline.segmenter import Segmenter, as_pipeline
-from cuefuse.recordings.dataset import Dataset, as_inputs
-from cuefuse.registry.registry import Registry
-from cuefuse.tables.validation import Rows, score_table
+from cuefuse.evaluation.table_validation import Rows, score_table
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.dataset import Dataset, as_inputs
+from cuefuse.model.model import Model
+from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.segmenter import Segmenter, as_pipeline
+from cuefuse.plugin.registry import Registry
 
 
 def evaluate(

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.splits import Fold, Items
-from cuefuse.pipeline.pipeline import Pipeline
+from cuefuse.fusion.splits import Fold, Items
+from cuefuse.model.pipeline import Pipeline
 
 
 class Material(ABC):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 
 
 class Curves(NamedTuple):

@@ -6,20 +6,20 @@ from functools import partial
 
 import numpy as np
 
-from cuefuse import progress
-from cuefuse.batch.workers import Workers
+from cuefuse.base import progress
 from cuefuse.evaluation.boundaries import Matching
 from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.sample_size import few_samples_warnings
 from cuefuse.evaluation.scoring import Scored, score_segments
-from cuefuse.evaluation.splits import Fold, Items
+from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
-from cuefuse.pipeline.examples import examples_of, labelled
-from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.pipeline.segmenter import Segmenter
-from cuefuse.pipeline.training import fit_examples
-from cuefuse.recordings.recording import Recording
+from cuefuse.fusion.sample_size import few_samples_warnings
+from cuefuse.fusion.splits import Fold, Items
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.examples import examples_of, labelled
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.segmenter import Segmenter
+from cuefuse.model.training import fit_examples
 from cuefuse.timeline.scores import Example, Scores
 from cuefuse.timeline.segments import Segments
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
+from cuefuse.base.tabulated import Tabulated, cell_text
 from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves
-from cuefuse.evaluation.tabulated import Tabulated, cell_text
 
 FIGURE_NAMES = {"pk": "Pk", "window_diff": "WindowDiff", "roc_area": "area under the ROC curve"}
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats
-from cuefuse.errors import CuefuseError
+from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.errors import CuefuseError
 from cuefuse.evaluation.boundaries import Matching, boundary_counts, candidate_counts, counted, within
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves, curves

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 from cuefuse.evaluation.counts import Counts
 from cuefuse.timeline import intervals
 from cuefuse.timeline.segments import UNKNOWN, Segments

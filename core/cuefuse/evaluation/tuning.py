@@ -10,17 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse import progress
-from cuefuse.batch.workers import Workers
-from cuefuse.errors import CuefuseError
+from cuefuse.base import progress
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.tabulated import Tabulated, cell_text
 from cuefuse.evaluation.evaluating import material_for
 from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.splits import Fold
-from cuefuse.evaluation.tabulated import Tabulated, cell_text
-from cuefuse.pipeline.pipeline import Data, Pipeline
-from cuefuse.pipeline.segmenter import as_pipeline
-from cuefuse.registry.registry import Registry
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.fusion.splits import Fold
+from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.segmenter import as_pipeline
+from cuefuse.plugin.registry import Registry
 
 MOST_TRIALS = 1000
 FACTOR = 4

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
+from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.evaluation.material import Material
+from cuefuse.features.sections import Branch, Branches, Fusion
+from cuefuse.features.table import MIXED
 from cuefuse.fusion.early import Early
-from cuefuse.pipeline.pipeline import Pipeline
-from cuefuse.pipeline.sections import Branch, Branches, Fusion
-from cuefuse.pipeline.table import MIXED
+from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.base import Plugin
-from cuefuse.yaml_document import YamlDocument
 
 BASELINE = "Baseline"
 """A preset is a baseline if its description starts with this word."""

@@ -16,10 +16,10 @@ from typing import Literal, NamedTuple
 
 from platformdirs import user_cache_path
 
-from cuefuse import bundle
-from cuefuse.arrays import State
-from cuefuse.errors import CuefuseError
-from cuefuse.files import replacing
+from cuefuse.base import bundle
+from cuefuse.base.arrays import State
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import replacing
 
 log = logging.getLogger(__name__)
 

@@ -6,17 +6,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from threading import Event
 
-from cuefuse.batch.cores import available_cores
-from cuefuse.errors import PluginError
+from cuefuse.base.cores import available_cores
+from cuefuse.base.errors import PluginError
 from cuefuse.extraction.cache import Cache, Stored, key_of
 from cuefuse.extraction.fingerprint import plugin_identity
 from cuefuse.extraction.job import Job
 from cuefuse.extraction.passes import into_passes, run_pass
 from cuefuse.extraction.providers import Providers
 from cuefuse.extraction.source import Source
+from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.wants import Needs
-from cuefuse.recordings.recording import Recording
 from cuefuse.timeline.tracks import Track
 from cuefuse.timeline.trackset import Tracks
 

@@ -8,11 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from cuefuse.errors import CuefuseError, PluginError
+from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.extraction.cache import Cache, key_of
 from cuefuse.plugin.base import Plugin
-from cuefuse.registry.entry import BUILT_IN, Entry
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.entry import BUILT_IN, Entry
+from cuefuse.plugin.registry import Registry
 
 SETTLED_SECONDS = 2.0
 """The coarsest clock of a file system: a file written this recently could change again and keep its time."""

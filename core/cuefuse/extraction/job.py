@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from cuefuse.errors import PluginError
+from cuefuse.base.errors import PluginError
 from cuefuse.extraction.cache import Cache, Shelf, Stored, key_of
 from cuefuse.extraction.source import Source
-from cuefuse.media.wants import Captions, Frame, Frames, Packets, Sound, SoundBlock, Stream
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import blaming, checked_tracks
+from cuefuse.plugin.streams import Captions, Frame, Frames, Packets, Sound, SoundBlock, Stream
 from cuefuse.plugin.wants import Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Series, Text, Track
 from cuefuse.timeline.trackset import Tracks

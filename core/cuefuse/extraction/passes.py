@@ -6,10 +6,10 @@ from queue import Queue
 from threading import Event
 from typing import Any
 
-from cuefuse import progress
+from cuefuse.base import progress
 from cuefuse.extraction.cache import Stored
 from cuefuse.extraction.job import Job
-from cuefuse.media.wants import Frame
+from cuefuse.plugin.streams import Frame
 from cuefuse.timeline.intervals import union
 
 BACKLOG = 4

@@ -7,12 +7,12 @@ from typing import cast
 
 from pydantic import ValidationError
 
-from cuefuse.errors import CuefuseError
+from cuefuse.base.errors import CuefuseError
+from cuefuse.plugin.entry import BUILT_IN, Entry
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.wants import Gives, Needs
-from cuefuse.registry.entry import BUILT_IN, Entry
-from cuefuse.registry.registry import Registry
 
 log = logging.getLogger(__name__)
 

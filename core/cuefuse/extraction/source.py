@@ -5,19 +5,19 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.reading import read_transcript
-from cuefuse.exchange.times import timecode_frames
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.version import __version__
 from cuefuse.extraction.cache import Cache, key_of
 from cuefuse.extraction.fingerprint import code_digest, file_digest
-from cuefuse.media.file import Media
-from cuefuse.media.wants import Captions, Frames, MediaInfo, Packets, Sound
+from cuefuse.io.exchange.reading import read_transcript
+from cuefuse.io.exchange.times import timecode_frames
+from cuefuse.io.media.file import Media
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.plugin.entry import BUILT_IN
+from cuefuse.plugin.registry import Registry
+from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
 from cuefuse.plugin.wants import Sidecar, Transcript, Want
-from cuefuse.recordings.recording import Recording
-from cuefuse.registry.entry import BUILT_IN
-from cuefuse.registry.registry import Registry
 from cuefuse.timeline.tracks import Text
-from cuefuse.version import __version__
 
 DECODING_VERSION = 1
 """Raise it when the same media comes to decode differently: every track made from media is keyed on it."""

@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.fusion import odds
 from cuefuse.fusion.matrices import dense
 from cuefuse.fusion.parameters import SettingsEstimator

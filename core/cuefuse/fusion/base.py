@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
-from cuefuse.errors import CuefuseError
+from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import odds
 
 MOST_CLASSES = 1000

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.fusion import odds
 
 Calibration = Literal["auto", "sigmoid", "isotonic", "none"]

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
-from cuefuse.errors import CuefuseError
+from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import missing, odds
 from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.calibration import fit_calibration, is_wanted, rescaled

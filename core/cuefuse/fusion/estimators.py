@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.base import ClassifierMixin, clone
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from cuefuse.arrays import Array, Floats
-from cuefuse.errors import CuefuseError, suggestion
+from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
 from cuefuse.fusion.adapter import as_estimator
 from cuefuse.fusion.base import Fusion

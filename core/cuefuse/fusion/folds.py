@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Array
+from cuefuse.base.arrays import Array
 
 PLENTY = 500
 """With this many held-out rows of every class, more folds would barely move a calibration or a combiner."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.fusion import odds
 from cuefuse.plugin.tabular import Classifier
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.fusion import odds
 from cuefuse.fusion.calibration import fit_calibration, fit_normalisation, is_wanted, rescaled
 from cuefuse.fusion.settings import LateSettings

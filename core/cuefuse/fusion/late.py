@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
-from cuefuse.errors import CuefuseError, suggestion
+from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
 from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.joining import fit_joining, joined

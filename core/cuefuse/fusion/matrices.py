@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats
-from cuefuse.errors import CuefuseError
+from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.errors import CuefuseError
 
 MOST_CELLS = 400_000_000
 """The largest table that is made from a smaller one: 1.6 GB in single precision."""

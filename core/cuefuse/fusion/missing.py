@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 
 
 def with_modalities_dropped(X: Floats, y: Array, modalities: Array, *, share: float, seed: int) -> tuple[Floats, Array]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats
+from cuefuse.base.arrays import Array, Floats
 
 SMALLEST = 1e-12
 """Probabilities are kept above this, so that their logarithms stay finite."""

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from cuefuse.arrays import Array
-from cuefuse.errors import CuefuseError
+from cuefuse.base.arrays import Array
+from cuefuse.base.errors import CuefuseError
 from cuefuse.plugin.base import Settings
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 from cuefuse.fusion import odds
 from cuefuse.fusion.calibration import Normalisation, fit_normalisation, rescaled
 from cuefuse.fusion.matrices import known_cells

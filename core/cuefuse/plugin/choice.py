@@ -10,14 +10,14 @@ from pydantic_core import core_schema
 from cuefuse.plugin.base import Plugin
 
 if TYPE_CHECKING:
-    from cuefuse.registry.registry import Registry
+    from cuefuse.plugin.registry import Registry
 
 DEFAULT: Any = "default"
 """As a field's default, with `validate_default`: the built-in plugin that is marked as the default of its kind."""
 
 
 def registry_in(context: Mapping[str, Any] | None) -> "Registry":
-    from cuefuse.registry.registry import Registry
+    from cuefuse.plugin.registry import Registry
 
     return (context or {}).get("registry") or Registry.installed()
 

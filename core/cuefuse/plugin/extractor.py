@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
 
-from cuefuse.media.wants import Frame, SoundBlock
 from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.streams import Frame, SoundBlock
 from cuefuse.plugin.wants import Gives, Want
 from cuefuse.timeline.tracks import Series, Text, Track
 from cuefuse.timeline.trackset import Tracks

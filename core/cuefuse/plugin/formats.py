@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import ClassVar, Literal, TypeAlias
 
-from cuefuse.errors import CuefuseError
+from cuefuse.base.errors import CuefuseError
 from cuefuse.plugin.base import Plugin
 from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Series, Text, Track

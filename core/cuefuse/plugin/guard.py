@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from traceback import extract_tb
 
-from cuefuse.errors import CuefuseError, PluginError, TrackError
+from cuefuse.base.errors import CuefuseError, PluginError, TrackError
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Track

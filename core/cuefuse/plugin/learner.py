@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from cuefuse.arrays import State
+from cuefuse.base.arrays import State
 from cuefuse.plugin.base import Plugin, Settings
 from cuefuse.plugin.wants import Gives, Needs
 from cuefuse.timeline.scores import Example, Scores

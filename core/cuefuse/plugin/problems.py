@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from cuefuse.errors import CuefuseError, suggestion
-from cuefuse.registry.registry import Registry
-from cuefuse.yaml_document import Location
+from cuefuse.base.errors import CuefuseError, suggestion
+from cuefuse.base.yaml_document import Location
+from cuefuse.plugin.registry import Registry
 
 M = TypeVar("M", bound=BaseModel)
 

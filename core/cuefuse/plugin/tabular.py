@@ -8,7 +8,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
-from cuefuse.arrays import Array, Floats, State
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.plugin.base import Plugin
 
 

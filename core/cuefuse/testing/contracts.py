@@ -7,22 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse import bundle
-from cuefuse.arrays import State
+from cuefuse.base import bundle
+from cuefuse.base.arrays import State
+from cuefuse.config.checking import unmet_wants
 from cuefuse.demo import BULLETIN
 from cuefuse.extraction.engine import Extraction
+from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.providers import Providers
-from cuefuse.pipeline.checking import unmet_wants
-from cuefuse.pipeline.learning import can_run, derive
-from cuefuse.pipeline.references import Offer
-from cuefuse.pipeline.targets import boundary_targets, span_targets
+from cuefuse.features.references import Offer
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.learning import can_run, derive
 from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.entry import Entry
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.learner import Controls, Decoder, Learner, Titler, Trainable
-from cuefuse.recordings.labels import labels_of
-from cuefuse.recordings.recording import Recording
-from cuefuse.registry.entry import Entry
-from cuefuse.registry.registry import Registry
+from cuefuse.plugin.registry import Registry
 from cuefuse.testing import tabular
 from cuefuse.testing.expecting import expect, stored
 from cuefuse.testing.formats import check_reader, check_writer
@@ -30,6 +29,7 @@ from cuefuse.testing.recordings import run_extractor
 from cuefuse.timeline.scores import Example, Scores
 from cuefuse.timeline.tracks import Track
 from cuefuse.timeline.trackset import Tracks
+from cuefuse.toolkit.targets import boundary_targets, span_targets
 
 OVERRUN = 2.0
 """How far, in seconds, a row may reach past the end of the recording: captions and last frames linger."""

@@ -1,7 +1,7 @@
 """What all the contract checks share."""
 
-from cuefuse import bundle
-from cuefuse.arrays import State
+from cuefuse.base import bundle
+from cuefuse.base.arrays import State
 
 
 def expect(holds: object, rule: str) -> None:

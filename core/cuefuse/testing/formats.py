@@ -3,8 +3,8 @@
 from contextlib import suppress
 from pathlib import Path
 
-from cuefuse.errors import CuefuseError
-from cuefuse.exchange.names import is_labels_name
+from cuefuse.base.errors import CuefuseError
+from cuefuse.io.exchange.names import is_labels_name
 from cuefuse.plugin.formats import Reader, Writer
 from cuefuse.testing.expecting import expect
 from cuefuse.timeline.segments import COMMERCIAL, STORY, Segment, Segments

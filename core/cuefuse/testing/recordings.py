@@ -6,17 +6,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from cuefuse.batch.cores import available_cores
+from cuefuse.base.cores import available_cores
 from cuefuse.demo import BULLETIN
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.engine import Extraction
 from cuefuse.extraction.job import Job
 from cuefuse.extraction.passes import run_pass
 from cuefuse.extraction.providers import Providers
+from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.extractor import Extractor
+from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.wants import Needs
-from cuefuse.recordings.recording import Recording
-from cuefuse.registry.registry import Registry
 from cuefuse.timeline.tracks import Track
 
 

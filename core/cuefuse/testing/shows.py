@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from cuefuse.exchange.writing import render
-from cuefuse.files import write_text
+from cuefuse.base.files import write_text
+from cuefuse.io.exchange.writing import render
 from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Text
 

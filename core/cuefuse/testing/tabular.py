@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cuefuse.arrays import Array, Floats
+from cuefuse.base.arrays import Array, Floats
 from cuefuse.plugin.tabular import Binarizer, Classifier, Combiner, Distance, Reshaper
 from cuefuse.testing.expecting import expect, stored
 

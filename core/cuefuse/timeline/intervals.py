@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cuefuse.arrays import Array, Floats
+from cuefuse.base.arrays import Array, Floats
 
 
 def union(starts: ArrayLike, ends: ArrayLike, *, bridge: float = 0.0) -> Floats:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.trackset import Tracks
 

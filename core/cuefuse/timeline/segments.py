@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from cuefuse.arrays import Floats
+from cuefuse.base.arrays import Floats
 from cuefuse.timeline.intervals import union
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from cuefuse.arrays import Array, Floats, State
-from cuefuse.errors import TrackError
+from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import TrackError
 from cuefuse.timeline.intervals import union
 
 if TYPE_CHECKING:

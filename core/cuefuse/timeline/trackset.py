@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
-from cuefuse.errors import PluginError
+from cuefuse.base.errors import PluginError
 from cuefuse.timeline.tracks import Track
 
 T = TypeVar("T", bound=Track)

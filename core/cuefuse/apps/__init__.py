@@ -1,0 +1,1 @@
+"""Jobs built on a segmentation: review, cutting and retrieval."""

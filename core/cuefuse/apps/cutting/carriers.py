@@ -1,0 +1,161 @@
+"""Carries one stream into a copy: packet by packet, or encoded again for an exact cut."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Protocol
+
+import av
+import numpy as np
+from av.container import OutputContainer
+from av.stream import Stream
+
+from cuefuse.apps.cutting.edit import Edit
+from cuefuse.base.arrays import Floats
+from cuefuse.io.media.sound import DRIFT
+from cuefuse.io.media.source import Packet
+
+_ROUNDING = 1e-3
+_PICTURE_TICK = Fraction(1, 90_000)
+_QUALITY = {"libx264": {"crf": "18", "preset": "veryfast"}, "libvpx-vp9": {"crf": "24", "b": "0", "cpu-used": "5"}}
+_INTERLACED = 2  # AV_FIELD_TT, the first of the field orders
+_LEAST_BITS_A_CHANNEL = 64_000
+
+
+class Carrier(Protocol):
+    @property
+    def stream(self) -> Stream: ...
+
+    def carry(self, time: float, item: Any) -> Iterator[Packet]:
+        """The packets to write for the source's next packet or frame, which starts at `time`."""
+
+    def finish(self) -> Iterator[Packet]: ...
+
+
+class PacketCopier:
+    """What comes after `duration`, such as the tail of a second sound track, goes with the last moment."""
+
+    def __init__(self, source: Stream, output: OutputContainer, edit: Edit, duration: float) -> None:
+        self._last_moment = duration - _ROUNDING
+        self.stream = output.add_stream_from_template(source, opaque=True)
+        self._edit, self._kind, self._tick = edit, source.type, float(source.time_base or 0)
+        self._delay = source.codec_context.reorder_depth if isinstance(source, av.VideoStream) else 0
+        self._last_dts: int | None = None
+        self._has_key = self._kind != "video"
+
+    def carry(self, time: float, item: Packet) -> Iterator[Packet]:
+        length = (item.duration or 0) * self._tick
+        moment = min(time + (_ROUNDING if self._kind == "video" else length / 2), self._last_moment)
+        start = self._edit.kept[0, 0]
+        # A lead-in, and an encoder's priming before the very start, are stored but not played.
+        is_lead_in = moment < start + _ROUNDING and (
+            start == 0 or (self._kind == "video" and moment >= self._edit.stored_from)
+        )
+        shift = self._edit.shift_at(start if is_lead_in else moment)
+        self._has_key = self._has_key or (shift is not None and item.is_keyframe)
+        if shift is None or not self._has_key:
+            return
+        if self._kind == "subtitle" and time < self._last_moment:
+            time, end = self._edit.moved([time, time + length])
+            shift, length = 0.0, end - time
+        packet = duplicate(item, self.stream)
+        packet.duration = round(length / self._tick)
+        pts = round((time + shift) / self._tick)
+        if item.pts is not None and item.dts is not None:
+            dts = pts - (item.pts - item.dts)
+        elif self._last_dts is None:  # Matroska gives no decoding times for the first pictures
+            dts = pts - self._delay * (packet.duration or 1)
+        else:
+            dts = min(pts, self._last_dts + packet.duration) if self._delay else pts
+        if self._last_dts is not None:  # in the copy's own ticks, each decoding time has to be later than the last
+            dts = max(dts, self._last_dts + max(round(float(self.stream.time_base or 0) / self._tick), 1))
+        packet.pts, packet.dts, self._last_dts = max(pts, dts), dts, dts
+        yield packet
+
+    def finish(self) -> Iterator[Packet]:
+        return iter(())
+
+
+def duplicate(packet: Packet, stream: Stream) -> Packet:
+    """Writing changes a packet, and one may go into two stories."""
+    copy: Packet = av.Packet(packet.size)
+    copy.update(bytes(packet))
+    copy.stream, copy.time_base, copy.is_keyframe = stream, packet.time_base, packet.is_keyframe
+    for side_data in packet.iter_sidedata():
+        copy.set_sidedata(side_data)
+    return copy
+
+
+class PictureEncoder:
+    def __init__(self, source: av.VideoStream, output: OutputContainer, edit: Edit, codec: str, rotation: int) -> None:
+        stream = output.add_stream(codec, source.guessed_rate or 25, options=dict(_QUALITY[codec]))
+        assert isinstance(stream, av.VideoStream)
+        decoder, encoder = source.codec_context, stream.codec_context
+        encoder.width, encoder.height = (size + size % 2 for size in (source.width, source.height))
+        formats = [format.name for format in encoder.codec.video_formats or ()]
+        encoder.pix_fmt = decoder.pix_fmt if decoder.pix_fmt in formats else "yuv420p"
+        encoder.time_base, encoder.sample_aspect_ratio = _PICTURE_TICK, source.sample_aspect_ratio or Fraction(1)
+        encoder.thread_type = av.codec.context.ThreadType.AUTO
+        if encoder.pix_fmt == decoder.pix_fmt:
+            for name in ("color_range", "color_primaries", "color_trc", "colorspace"):
+                setattr(encoder, name, getattr(decoder, name))
+        if decoder.field_order >= _INTERLACED:
+            encoder.flags |= av.codec.context.Flags.interlaced_dct
+        if rotation:
+            stream.set_display_rotation(rotation)
+        self.stream, self._edit = stream, edit
+
+    def carry(self, time: float, item: av.VideoFrame) -> Iterator[Packet]:
+        if (shift := self._edit.shift_at(time + _ROUNDING)) is not None:
+            item.pts, item.time_base = round(max(time + shift, 0) / _PICTURE_TICK), _PICTURE_TICK
+            item.pict_type, item.duration = av.video.frame.PictureType.NONE, 0
+            yield from self.stream.encode(item)
+
+    def finish(self) -> Iterator[Packet]:
+        yield from self.stream.encode(None)
+
+
+class SoundEncoder:
+    """Cuts to the sample, in the source's own codec where there is an encoder for it that the copy can hold."""
+
+    def __init__(self, source: av.AudioStream, output: OutputContainer, edit: Edit, fallback: str) -> None:
+        own = {"mp3": "libmp3lame", "opus": "libopus"}.get(name := source.codec.canonical_name, name)
+        is_usable = own in ("libmp3lame", "libopus", "aac", "ac3", "eac3", "mp2", "flac", "alac") or "pcm_s" in own
+        codec = av.Codec(own if is_usable and name in output.supported_codecs else fallback, "w")
+        self._rate = source.rate if source.rate in (codec.audio_rates or [source.rate]) else 48_000
+        channels = min(source.channels, 2) if codec.name == "libmp3lame" else source.channels
+        stream = output.add_stream(codec.name, self._rate, layout=f"{channels}c")
+        assert isinstance(stream, av.AudioStream)
+        if source.format.name in [format.name for format in codec.audio_formats or ()]:
+            stream.codec_context.format = source.format
+        stream.bit_rate = (codec.name == own and source.bit_rate) or _LEAST_BITS_A_CHANNEL * channels
+        self.stream, self._edit = stream, edit
+        self._resamplers: dict[tuple[int, str, str], av.AudioResampler] = {}
+        self._read, self._written = 0, 0  # samples of the source, and of the copy
+
+    def carry(self, time: float, item: av.AudioFrame) -> Iterator[Packet]:
+        if abs(time - self._read / self._rate) > DRIFT or not self._resamplers:
+            self._read = round(time * self._rate)
+        form = item.sample_rate, item.format.name, item.layout.name
+        resampler = self._resamplers.setdefault(form, av.AudioResampler("flt", self.stream.layout, self._rate))
+        for frame in resampler.resample(item):
+            samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+            position = 0  # where in the copy each span starts
+            for start, end in np.rint(self._edit.kept * self._rate).astype(int).tolist():
+                first, last = max(start, self._read), min(end, self._read + len(samples))
+                if first < last:
+                    yield from self._write(position + first - start, samples[first - self._read : last - self._read])
+                position += end - start
+            self._read += len(samples)
+
+    def _write(self, position: int, samples: Floats) -> Iterator[Packet]:
+        while self._written < position:
+            silence = np.zeros((min(position - self._written, self._rate), samples.shape[1]), np.float32)
+            yield from self._write(self._written, silence)
+        if len(fresh := samples[self._written - position :]):
+            frame = av.AudioFrame.from_ndarray(fresh.reshape(1, -1), "flt", self.stream.layout.name)
+            frame.sample_rate, frame.time_base, frame.pts = self._rate, Fraction(1, self._rate), self._written
+            self._written += len(fresh)
+            yield from self.stream.encode(frame)
+
+    def finish(self) -> Iterator[Packet]:
+        yield from self.stream.encode(None)

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, files, YAML, progress and pretrained weights."""

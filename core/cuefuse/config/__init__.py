@@ -1,0 +1,1 @@
+"""The pipeline as data: its settings, its layers and their checks."""

@@ -1,0 +1,146 @@
+"""What a model has learned, and why there is or is not a boundary at a time."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.tabulated import Tabulated
+from cuefuse.evaluation.explanation.evidence import Evidence, evidence_at
+from cuefuse.fusion.shares import mean_shares
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.model import Analysis, Model
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.segmenter import Segmenter
+from cuefuse.model.tables.fitted import FittedTable
+from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.registry import Registry
+from cuefuse.timeline.segments import clock
+from cuefuse.timeline.tracks import Text
+
+
+@dataclass(frozen=True, repr=False)
+class Learned(Tabulated):
+    """`shares` says how much each modality or branch matters, and `findings` what each part of the model learned."""
+
+    model: str
+    shares: Mapping[str, float]
+    findings: Mapping[str, Sequence[str]]
+
+    def heading(self) -> str:
+        shares = ", ".join(f"{name} {share:.0%}" for name, share in self.shares.items())
+        return f"What {self.model} has learned." + (f" Shares of the evidence: {shares}." if shares else "")
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"part": part, "finding": line} for part, lines in self.findings.items() for line in lines]
+
+
+@dataclass(frozen=True, repr=False)
+class Why(Tabulated):
+    """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate."""
+
+    verdict: str
+    evidence: Evidence
+    words: str = ""
+
+    def heading(self) -> str:
+        return self.verdict
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"log_odds": r.log_odds, "modality": r.modality, "reason": r.text} for r in self.evidence.reasons]
+
+    def notes(self) -> list[str]:
+        added = ", ".join(f"{name} {log_odds:+.2f}" for name, log_odds in self.evidence.modalities.items())
+        notes = {"Log-odds that each modality adds": added, "The words there": self.words}
+        return [f"{name}: {text}" for name, text in notes.items() if text]
+
+
+def explain(
+    recording: str | os.PathLike[str] | Recording | None = None,
+    *,
+    at: float | None = None,
+    pipeline: str | os.PathLike[str] | Pipeline | None = None,
+    model: str | os.PathLike[str] | Model | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+) -> Learned | Why:
+    """What a model or preset has learned; or, given a recording and `at` in seconds, why it answers as it does there.
+
+    With a recording alone, the modalities' shares are those in that recording, and not those in training.
+    """
+    if recording is None and (at is not None or (pipeline is None and model is None)):
+        raise CuefuseError("Name a model or a preset to see what it learned, or a recording to explain a time in it.")
+    segmenter = Segmenter(pipeline=pipeline, model=model, overrides=overrides, registry=registry)
+    if recording is None:
+        return _learned(segmenter.model or segmenter.pipeline.model, None)
+    recording = Recording.from_path(recording, registry=segmenter.pipeline.registry)
+    fitted = segmenter.model_for(recording)
+    analysis = fitted.analyse(recording)
+    if at is not None and not 0 <= at <= analysis.tracks.duration:
+        raise CuefuseError(
+            f"{recording.path}: runs from 0:00 to {clock(analysis.tracks.duration)}, so has no {at:g} s."
+        )
+    if at is None:
+        return _learned(fitted, analysis)
+    with blaming(f"fusion of {fitted.name}"):
+        why = _why(fitted, analysis, at)
+    return replace(why, words=_words(fitted, analysis, why.evidence.candidate))
+
+
+def _learned(model: Model, analysis: Analysis | None) -> Learned:
+    spec, state, layout = model.pipeline.spec, model.state, model.layout
+    findings: dict[str, Sequence[str]] = {}
+    with blaming(f"description of {model.name}"):
+        shares = {str(name): float(share) for name, share in model.trained_on.get("shares", {}).items()}
+        if spec.table:
+            findings["fusion"] = FittedTable.of(model).describe()
+        for alias, learner in spec.learners.items():
+            if (learned := state.get("learners", {}).get(alias)) is not None:
+                findings[alias] = learner.describe(learned)
+        if layout:
+            findings |= {label: layout.fusion.describe(own, layout.columns) for label, own in state["fusion"].items()}
+        if spec.decoder:
+            findings["decoder"] = spec.decoder.describe(state.get("decoder") or {})
+    if layout and analysis:
+        shares = mean_shares(layout.fusion, state["fusion"].values(), analysis.table.values)
+    return Learned(model.name, shares, findings)
+
+
+def _why(model: Model, analysis: Analysis, time: float) -> Why:
+    spec = model.pipeline.spec
+    if spec.detects:
+        [evidence] = evidence_at(model, analysis, [time])
+        events = [
+            f"{s.label} ({clock(s.start)} to {clock(s.end)})" for s in analysis.segments if s.start <= time < s.end
+        ]
+        return Why(f"Found at {clock(time)}: {', '.join(events) or 'nothing'}. {_judgement(evidence)}", evidence)
+    opened = min(analysis.segments[1:], key=lambda segment: abs(segment.start - time), default=None)
+    if opened and abs(opened.start - time) <= spec.tolerance:
+        [evidence] = evidence_at(model, analysis, [opened.start])
+        title = f" {opened.title!r}" if opened.title else ""
+        return Why(
+            f"A boundary at {clock(opened.start)} opens the {opened.label}{title}. {_judgement(evidence)}", evidence
+        )
+    [evidence] = evidence_at(model, analysis, [time], reach=spec.tolerance)
+    nearest = f"; the nearest is at {clock(opened.start)}" if opened else ""
+    verdict = f"No boundary lies within {spec.tolerance:g} s of {clock(time)}{nearest}. {_judgement(evidence)}"
+    if (evidence.probability or 0) >= 0.5:
+        verdict += " The decoder passed it over for segments of likelier lengths or labels."
+    return Why(verdict, evidence)
+
+
+def _words(model: Model, analysis: Analysis, time: float | None) -> str:
+    """The text of the candidate, where candidates come from text."""
+    names = model.pipeline.spec.candidates.tracks() if model.pipeline.spec.candidates else []
+    texts = [track for track in map(analysis.tracks.get, names) if isinstance(track, Text)]
+    return next((text for own in texts for start, text in zip(own.starts, own.texts, strict=True) if start == time), "")
+
+
+def _judgement(evidence: Evidence) -> str:
+    if evidence.candidate is None:
+        return "No candidate lies near, so nothing was judged there."
+    where = f"The candidate at {clock(evidence.candidate)}"
+    if evidence.probability is None:
+        return f"{where} has no score from fusion, so it was left to the decoder."
+    return f"{where} has probability {evidence.probability:.2f} for {evidence.label!r}."

@@ -1,0 +1,1 @@
+"""From tracks to a table: candidates, predicates and their measurements."""

@@ -1,0 +1,86 @@
+"""The `fusion:` section of a pipeline: which columns go to which classifier."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
+
+from cuefuse.features.candidates import Candidates
+from cuefuse.features.predicates import Column, Seconds
+from cuefuse.features.references import KnownTrack, offer_in
+from cuefuse.fusion.early import Early
+from cuefuse.fusion.late import Late
+from cuefuse.fusion.settings import EarlySettings, LateSettings
+from cuefuse.plugin.base import Settings
+
+
+class Branch(EarlySettings):
+    """Columns that go into one classifier."""
+
+    tracks: tuple[KnownTrack, ...] = Field(
+        (), max_length=100, description="Tracks to take the standard measurements of; for a table, modalities."
+    )
+    windows: tuple[Seconds, ...] = Field(
+        (2.5, 10.0), min_length=1, max_length=20, description="The windows of the standard measurements, in seconds."
+    )
+    columns: tuple[Column, ...] = Field((), max_length=2000, description="Measurements and predicates, spelled out.")
+    candidates: Candidates | None = Field(None, description="Candidates of its own, in place of the pipeline's.")
+    reach: Seconds = Field(
+        2.5, description="A pipeline's candidate takes the nearest of this branch's own within so many seconds."
+    )
+
+    @model_validator(mode="after")
+    def _reads_something(self, info: ValidationInfo) -> Self:
+        if offer_in(info.context) and not (self.tracks or self.columns):
+            raise ValueError("give it some `tracks` or `columns` to read")
+        return self
+
+    def read_tracks(self) -> list[str]:
+        own = self.candidates.tracks() if self.candidates else []
+        return [*self.tracks, *(name for column in self.columns for name in column.tracks()), *own]
+
+
+def _form(given: Any) -> str:
+    is_nested = isinstance(given, Fusion) or (isinstance(given, dict) and given.keys() & Fusion.model_fields.keys())
+    return "<fusion>" if is_nested else "<branch>"
+
+
+class Branches(LateSettings):
+    """Branches, each with a classifier or a fusion of its own, whose scores are combined."""
+
+    branches: dict[
+        str, Annotated[Annotated[Branch, Tag("<branch>")] | Annotated["Fusion", Tag("<fusion>")], Discriminator(_form)]
+    ] = Field(min_length=1, max_length=50, description="The branches, by name.")
+
+
+class Fusion(Settings):
+    """Early fusion concatenates columns into one classifier. Late fusion combines the scores of branches."""
+
+    early: Branch | None = None
+    late: Branches | None = None
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if (self.early is None) == (self.late is None):
+            raise ValueError("give either `early` or `late`")
+        return self
+
+    def leaves(self) -> Iterator[Branch]:
+        """Every branch that has a classifier, however deep."""
+        if self.early:
+            yield self.early
+        for branch in self.late.branches.values() if self.late else ():
+            yield from branch.leaves() if isinstance(branch, Fusion) else [branch]
+
+    def build(self, select: Callable[[Branch], tuple[Sequence[int], Sequence[str]]]) -> Early | Late:
+        """`select` gives the indices of a branch's columns in the table, and the modality of each."""
+
+        def built(part: Branch | Fusion) -> Early | Late:
+            if isinstance(part, Fusion):
+                return part.build(select)
+            return Early(part, *select(part), presence_counts=part.candidates is not None)
+
+        if self.late:
+            return Late(self.late, {name: built(branch) for name, branch in self.late.branches.items()})
+        assert self.early is not None
+        return built(self.early)

@@ -1,0 +1,125 @@
+"""The table: a row for each candidate, a column for each measurement."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.errors import CuefuseError, suggestion
+from cuefuse.features.candidates import Candidates
+from cuefuse.features.measuring import measure
+from cuefuse.features.predicates import Combination, Measurement
+from cuefuse.features.references import Offer
+from cuefuse.features.sections import Branch, Fusion
+from cuefuse.features.standard_columns import standard_columns
+from cuefuse.timeline.intervals import nearest
+from cuefuse.timeline.tracks import Spans
+from cuefuse.timeline.trackset import Tracks
+
+if TYPE_CHECKING:
+    import pandas
+
+MAX_COLUMNS = 20_000
+MAX_CELLS = 250_000_000
+MIXED = "together"
+"""The modality of a column that reads tracks of several."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`values` is float32, NaN where unknown. `columns` says in words what each column measures."""
+
+    starts: Floats
+    ends: Floats
+    values: Floats
+    columns: Sequence[str] = ()
+    modalities: Sequence[str] = ()
+
+    def to_frame(self) -> "pandas.DataFrame":
+        import pandas
+
+        index = pandas.MultiIndex.from_arrays([self.starts, self.ends], names=["start", "end"])
+        return pandas.DataFrame(self.values, index=index, columns=list(self.columns))
+
+
+@dataclass(frozen=True)
+class _Slot:
+    column: Measurement | Combination
+    candidates: Candidates | None
+    reach: float
+
+
+class Layout:
+    """The columns that a fusion reads, and that fusion wired to them. `series` names each series' columns.
+
+    A branch with candidates of its own is measured at those. Each row of the table then holds the nearest one's
+    measurements, so that every branch's log-odds meet on the pipeline's candidates.
+    """
+
+    def __init__(
+        self, candidates: Candidates, fusion: Fusion, offer: Offer, series: Mapping[str, Sequence[str]]
+    ) -> None:
+        self._candidates, self._offer, self._series = candidates, offer, series
+        self._slots: dict[_Slot, int] = {}
+        self.fusion = fusion.build(self._select)
+        self.measured = [slot.column for slot in self._slots]
+        self.columns = [column.sentence(offer) for column in self.measured]
+        self.modalities = list(map(self._modality, self.measured))
+
+    def _select(self, branch: Branch) -> tuple[list[int], list[str]]:
+        of_spans = (branch.candidates or self._candidates).are_spans
+        asked: list[Measurement | Combination] = list(branch.columns)
+        for name in branch.tracks:
+            width = len(self._series.get(name, ()))
+            asked += standard_columns(self._offer.require(name), branch.windows, of_spans=of_spans, width=width)
+        columns: list[Measurement | Combination] = []
+        for column in asked:
+            columns += self._for_each_series_column(column)
+            if len(columns) + len(self._slots) > MAX_COLUMNS:
+                raise CuefuseError(f"the pipeline asks for more than the limit of {MAX_COLUMNS:,} columns.")
+        slots = [_Slot(column, branch.candidates, branch.reach) for column in columns]
+        return [self._slots.setdefault(slot, len(self._slots)) for slot in slots], list(map(self._modality, columns))
+
+    def _for_each_series_column(self, column: Measurement | Combination) -> Sequence[Measurement | Combination]:
+        if isinstance(column, Combination) or not (names := self._series.get(column.track)):
+            return [column]
+        if column.column is not None and column.column not in names:
+            raise CuefuseError(f"{column.track!r} has no column {column.column!r}. {suggestion(column.column, names)}")
+        if column.column or len(names) == 1:
+            return [column]
+        return [column.model_copy(update={"column": name}) for name in names]
+
+    def _modality(self, column: Measurement | Combination) -> str:
+        if isinstance(column, Measurement):
+            return self._offer.require(column.track).modality
+        modalities = set(map(self._modality, column.parts))
+        return modalities.pop() if len(modalities) == 1 else MIXED
+
+    def table(self, tracks: Tracks) -> Table:
+        rows = self._candidates.find(tracks)
+        if len(rows) * len(self._slots) > MAX_CELLS:
+            raise CuefuseError(
+                f"{len(rows):,} candidates by {len(self._slots):,} columns is past the limit of {MAX_CELLS:,} values."
+            )
+        values = np.full((len(rows), len(self._slots)), np.nan, dtype=np.float32)
+        own = {slot.candidates for slot in self._slots}
+        matches = {candidates: _match(rows, candidates.find(tracks)) for candidates in own if candidates}
+        for slot, index in self._slots.items():
+            if slot.candidates is None:
+                values[:, index] = measure(slot.column, tracks, rows)
+            else:
+                found, picks, gaps = matches[slot.candidates]
+                near = gaps <= slot.reach
+                values[near, index] = measure(slot.column, tracks, found)[picks[near]]
+        return Table(rows.starts, rows.ends, values, self.columns, self.modalities)
+
+
+def _match(rows: Spans, own: Spans) -> tuple[Spans, Array, Floats]:
+    """For each row, the nearest of a branch's own candidates and the seconds between them."""
+    if not len(own):
+        return own, np.zeros(len(rows), dtype=int), np.full(len(rows), np.inf)
+    centres = (rows.starts + rows.ends) / 2
+    picks = nearest(np.maximum.accumulate((own.starts + own.ends) / 2), centres)
+    return own, picks, np.maximum(own.starts[picks] - centres, centres - own.ends[picks])

@@ -1,0 +1,64 @@
+"""One call for each of the main jobs. The commands are thin layers over these."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.model import Model
+from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.segmenter import Segmenter, as_pipeline
+from cuefuse.model.track_finder import TrackFinder
+from cuefuse.plugin.learner import Controls
+from cuefuse.plugin.registry import Registry
+from cuefuse.timeline.segments import Segments
+from cuefuse.timeline.tracks import Track
+
+Input: TypeAlias = str | os.PathLike[str] | Recording
+
+
+def segment(
+    recording: Input,
+    *,
+    pipeline: str | os.PathLike[str] | Pipeline | None = None,
+    model: str | os.PathLike[str] | Model | None = None,
+    fast: bool = False,
+    count: int | None = None,
+    shortest: float | None = None,
+    detail: float = 0.0,
+    overrides: Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+) -> Segments:
+    """Split a media file or a transcript into titled segments.
+
+    With neither `pipeline` nor `model`, a preset is picked from the recording. `count` asks for about so many
+    segments, `shortest` is in seconds, and `detail` above 0 is finer. `overrides` are settings by dotted path.
+    """
+    segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=registry)
+    return segmenter.segment(recording, controls=Controls(count=count, shortest=shortest, detail=detail))
+
+
+def extract(
+    recording: Input,
+    track: str,
+    *,
+    pipeline: str | os.PathLike[str] | Pipeline | None = None,
+    model: str | os.PathLike[str] | Model | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+) -> Track:
+    """Any track of a recording: an extractor's, or a learner's in a model or preset."""
+    return TrackFinder(track, pipeline=pipeline, model=model, overrides=overrides, registry=registry).extract(recording)
+
+
+def train(
+    data: Data,
+    *,
+    pipeline: str | os.PathLike[str] | Pipeline,
+    overrides: Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+    workers: Workers | None = None,
+) -> Model:
+    """Fit a preset or a pipeline on labelled recordings, or on tables."""
+    return as_pipeline(pipeline, overrides=overrides, registry=registry).fit(data, workers=workers)

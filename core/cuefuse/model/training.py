@@ -1,0 +1,125 @@
+"""Fits a pipeline on labelled recordings: learners, then fusion, then the decoder and titlers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cuefuse.base import progress
+from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import CuefuseError
+from cuefuse.features.table import Layout, Table
+from cuefuse.fusion.shares import mean_shares, spread_rows
+from cuefuse.model.folds import inner_folds, inner_groups
+from cuefuse.model.learning import can_run, fit_learner, fit_state
+from cuefuse.model.model import Model
+from cuefuse.plugin.guard import blaming
+from cuefuse.timeline.scores import BOUNDARY, Example, Scores
+from cuefuse.timeline.segments import UNKNOWN, Segments
+from cuefuse.timeline.tracks import Series
+from cuefuse.toolkit.targets import LEFT_OUT, boundary_targets, span_targets
+
+if TYPE_CHECKING:
+    from cuefuse.model.pipeline import Pipeline
+
+
+def fit_examples(pipeline: "Pipeline", examples: Sequence[Example], *, start: State | None = None) -> Model:
+    """`start` is the state of a model that is being adapted: each plugin is handed its own part of it."""
+    spec, start = pipeline.spec, start or {}
+    state: State = {"learners": {}, "series": {}, "fusion": {}, "titlers": {}}
+    for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
+        earlier = start.get("learners", {}).get(alias)
+        state["learners"][alias], examples = fit_learner(learner, examples, folds=spec.folds, start=earlier)
+    state["series"] = _series_columns(examples, pipeline.fused_tracks())
+    facts: State = {"recordings": len(examples), "hours": round(sum(e.tracks.duration for e in examples) / 3600, 2)}
+    if layout := pipeline.layout(state["series"]):
+        with progress.task("fusion"):
+            fitting = FusionFitting(pipeline, layout, examples)
+            state["fusion"] = fitting.fit(examples)
+            rows = np.concatenate([spread_rows(table.values) for table in fitting.tables])
+            facts |= {
+                "samples": fitting.positives(),
+                "shares": mean_shares(layout.fusion, state["fusion"].values(), rows),
+            }
+            if spec.decoder and spec.decoder.learns:
+                examples = fitting.with_out_of_fold_scores()
+    else:
+        examples = [replace(example, scores=pipeline.unscored(example.tracks)) for example in examples]
+    if spec.decoder:
+        state["decoder"] = fit_state(spec.decoder, examples, start.get("decoder"))
+    for titler in spec.titlers:
+        usable = [example for example in examples if can_run(titler, example.tracks)]
+        state["titlers"][titler.name] = fit_state(titler, usable, start.get("titlers", {}).get(titler.name))
+    return Model(pipeline, state, trained_on=facts)
+
+
+def _series_columns(examples: Sequence[Example], names: Sequence[str]) -> dict[str, list[str]]:
+    columns: dict[str, dict[str, None]] = {}
+    for example in examples:
+        for name in names:
+            if isinstance(track := example.tracks.get(name), Series):
+                columns.setdefault(name, {}).update(dict.fromkeys(track.columns))
+    return {name: list(found) for name, found in columns.items()}
+
+
+class FusionFitting:
+    """The examples' tables, measured once, and the fits made from them: one for boundaries, or one for each label."""
+
+    def __init__(self, pipeline: "Pipeline", layout: Layout, examples: Sequence[Example]) -> None:
+        self.spec, self.fusion, self.examples = pipeline.spec, layout.fusion, examples
+        self.tables = [layout.table(example.tracks) for example in examples]
+        self.groups = np.unique(inner_groups(examples), return_inverse=True)[1]
+        named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
+        self.labels = sorted(named) if self.spec.detects else [BOUNDARY]
+
+    def _targets(self, table: Table, labels: Segments, label: str) -> Array:
+        if self.spec.detects:
+            return span_targets(table.starts, table.ends, labels, label)
+        return boundary_targets(table.starts, labels, tolerance=self.spec.tolerance, neighbours=self.spec.neighbours)
+
+    def positives(self) -> dict[str, int]:
+        pairs = list(zip(self.tables, self.examples, strict=True))
+        return {
+            label: sum(int((self._targets(t, e.labels, label) == 1).sum()) for t, e in pairs) for label in self.labels
+        }
+
+    def _fit_label(self, seen: Sequence[Example | None], label: str) -> State | None:
+        """None when the rows are all of one class."""
+        targets = {i: self._targets(self.tables[i], example.labels, label) for i, example in enumerate(seen) if example}
+        y = np.concatenate([found[found != LEFT_OUT] for found in targets.values()])
+        if len(np.unique(y)) < 2:
+            return None
+        X = np.concatenate([self.tables[i].values[found != LEFT_OUT] for i, found in targets.items()])
+        groups = np.repeat(self.groups[list(targets)], [(found != LEFT_OUT).sum() for found in targets.values()])
+        with blaming("fusion"):
+            return self.fusion.fit(X, y, groups)
+
+    def fit(self, examples: Sequence[Example]) -> dict[str, State]:
+        states = {label: state for label in self.labels if (state := self._fit_label(examples, label))}
+        if states:
+            self.labels = list(states)
+            return states
+        if not any(len(table.starts) for table in self.tables):
+            raise CuefuseError("these recordings have none of the tracks that the pipeline takes its candidates from.")
+        if self.spec.detects:
+            raise CuefuseError("there is nothing to learn: a label must cover some candidates, and not all of them.")
+        raise CuefuseError(
+            f"there is nothing to learn: no labelled boundary lies within {self.spec.tolerance:g} s of a candidate, "
+            "or every candidate is that near to one. Label more, or change `tolerance` or `candidates`."
+        )
+
+    def with_out_of_fold_scores(self) -> list[Example]:
+        odds: list[Floats] = [np.full((len(table.starts), len(self.labels)), np.nan) for table in self.tables]
+        for fold in inner_folds(self.examples, self.spec.folds):
+            for column, label in enumerate(self.labels):
+                state = self._fit_label(fold.seen, label)
+                for index in fold.held if state else ():
+                    table = self.tables[index]
+                    rows = (table.starts >= fold.start) & (table.starts < fold.end)
+                    if state and rows.any():
+                        odds[index][rows, column] = self.fusion.log_odds(state, table.values[rows])
+        return [
+            replace(example, scores=Scores(table.starts, table.ends, scores, tuple(self.labels)))
+            for example, table, scores in zip(self.examples, self.tables, odds, strict=True)
+        ]

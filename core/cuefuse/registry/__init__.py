@@ -1,1 +1,0 @@
-"""Finds plugins by name and imports them when first used."""

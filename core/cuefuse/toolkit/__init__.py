@@ -1,0 +1,1 @@
+"""What plugins share, built in or not: framing, targets, tokens and peaks."""
