@@ -36,7 +36,7 @@ from cuefuse import (
 from cuefuse.evaluation.boundaries import match_times
 from cuefuse.evaluation.counts import Counts
 from cuefuse.io.media.file import Media
-from cuefuse_plugins.audio.framing import RATE, cover
+from cuefuse.toolkit.framing import RATE, cover
 from cuefuse_plugins.audio.jingle import Jingle
 
 Truth = list[tuple[float, float, str]]

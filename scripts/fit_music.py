@@ -14,7 +14,7 @@ from sklearn.neural_network import MLPClassifier
 
 from cuefuse import Floats, Sound, SoundBlock
 from cuefuse.io.media.file import Media
-from cuefuse_plugins.audio.framing import RATE
+from cuefuse.toolkit.framing import RATE
 from cuefuse_plugins.audio.music import MUSIC, NO_MUSIC, SPEECH_OVER_MUSIC, WEIGHTS, described
 
 LENGTH = 10 * RATE

@@ -16,11 +16,10 @@ import numpy as np
 from cuefuse import STORY, Dataset, Example, Model, Pipeline, Recording, Segments, State, Text, extract, write
 from cuefuse.model.model_file import SUFFIX
 from cuefuse.model.training import fit_examples
+from cuefuse.toolkit.tokens import normalise, timed_words
 from cuefuse_plugins.text import genre
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
-from cuefuse_plugins.text.sentences import timed_words
-from cuefuse_plugins.text.terms import normalise
 
 ADS = "podcast-ads"
 ENGLISH_TALK = ("ami", "datatalks", "syntax")

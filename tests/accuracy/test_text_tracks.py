@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 import cuefuse
 from cuefuse import Text
 from cuefuse.testing import write_show
+from cuefuse.toolkit.tokens import normalise, words_of
 from cuefuse_plugins.text import cohesion
 from cuefuse_plugins.text.delivery import gaps_before
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
 from cuefuse_plugins.text.sentences import Sentences
-from cuefuse_plugins.text.terms import normalise, words_of
 from cuefuse_plugins.text.texttiling import depths
 
 

@@ -144,14 +144,14 @@ def test_a_branch_that_lacks_a_class_does_not_veto_it(table, combiner):
 def test_inner_folds_are_disjoint_and_train_on_every_class(rows):
     labels, groups = np.transpose(rows)
     y = np.unique(labels, return_inverse=True)[1]
-    folds = held_out_folds(y, groups, 3, thrifty=False)
+    folds = held_out_folds(y, groups, 3, stop_early=False)
     assert np.sum(folds, axis=0).max() <= 1
     assert all(set(y[~held]) == set(y) for held in folds)
 
 
 def test_inner_folds_keep_a_group_on_one_side():
     y, groups = np.arange(60) % 2, np.arange(60) // 7
-    folds = held_out_folds(y, groups, 3, thrifty=True)
+    folds = held_out_folds(y, groups, 3, stop_early=True)
     assert len(folds) == 3
     assert all(not set(groups[held]) & set(groups[~held]) for held in folds)
 

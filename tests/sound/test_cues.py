@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cuefuse import Series, Spans, Tracks, extract, intervals
-from cuefuse_plugins.audio.framing import cover, framed
+from cuefuse.toolkit.framing import cover, framed
 from cuefuse_plugins.audio.prosody import PitchJumps
 from tests.sound.sounds import edges, recording, spoken, tune, vowel
 from tests.synthetic import RATE, noise, silence, tone, write_sound

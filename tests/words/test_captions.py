@@ -4,10 +4,10 @@ import pytest
 import cuefuse
 from cuefuse import CuefuseError, Series, Spans, Text
 from cuefuse.io.exchange.writing import render
+from cuefuse.toolkit.language import written_language
+from cuefuse.toolkit.tokens import timed_words
 from cuefuse_plugins.speech.caption_words import brought_forward
 from cuefuse_plugins.speech.lag import lags_from_words, offset_from_pauses
-from cuefuse_plugins.speech.language import written_language
-from cuefuse_plugins.text.sentences import timed_words
 from tests.synthetic import write_sound
 
 TINY = {"extractors.caption_lag.model": "tiny"}

@@ -6,11 +6,11 @@ import pytest
 
 import cuefuse
 from cuefuse import CuefuseError
+from cuefuse.toolkit.tokens import words_of
 from cuefuse_plugins.speech import whisper
 from cuefuse_plugins.speech.recogniser import Recogniser, before_loop
 from cuefuse_plugins.speech.transcription import transcribe
 from cuefuse_plugins.speech.whisper_weights import whisper_weights
-from cuefuse_plugins.text.terms import words_of
 from tests.synthetic import noise, silence, tone, write_sound
 
 
@@ -108,7 +108,7 @@ def test_weights_by_size_name_and_folder(tmp_path, monkeypatch):
     assert whisper_weights(str(folder)) == folder
 
     source = cuefuse.fetch_weights("openai/whisper-tiny", files=["model.safetensors"])
-    monkeypatch.setattr("cuefuse_plugins.speech.conversion.converted_weights_folder", lambda: tmp_path / "kept")
+    monkeypatch.setattr("cuefuse.toolkit.conversion.converted_weights_folder", lambda: tmp_path / "kept")
     fresh = whisper_weights(str(source))
     assert list((tmp_path / "kept").iterdir()) == [fresh]
     assert (fresh / "model.bin").read_bytes() == (folder / "model.bin").read_bytes()

@@ -15,7 +15,7 @@ from cuefuse.extraction.providers import Providers
 from cuefuse.features.references import Offer
 from cuefuse.plugin.choice import Use
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Decoder, Learner, Titler, Trainable
 from cuefuse.plugin.problems import Problem, problems_in
 from cuefuse.plugin.registry import Registry
@@ -86,7 +86,7 @@ class _Wiring:
         for attempt in (choice, *(choice if isinstance(choice, dict) else ())):
             with suppress(ValidationError):
                 plugin = adapter.validate_python(attempt, context=self.context)
-                with blaming(plugin):
+                with as_plugin_error(plugin):
                     plugin.wants(), getattr(plugin, "provides", tuple)()
                 return plugin
         return None

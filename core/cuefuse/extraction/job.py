@@ -10,7 +10,7 @@ from cuefuse.base.errors import PluginError
 from cuefuse.extraction.cache import Cache, Shelf, Stored, key_of
 from cuefuse.extraction.source import Source
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.guard import blaming, checked_tracks
+from cuefuse.plugin.guard import as_plugin_error, checked_tracks
 from cuefuse.plugin.streams import Captions, Frame, Frames, Packets, Sound, SoundBlock, Stream
 from cuefuse.plugin.wants import Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Series, Text, Track
@@ -45,7 +45,7 @@ class Job:
     def run(self, items: Iterator[Any]) -> Stored:
         self._items = items
         began = time.monotonic()
-        with blaming(self.extractor):
+        with as_plugin_error(self.extractor):
             tracks = checked_tracks(self.extractor, self.extractor.provides(), self.extractor.extract(self))
             state = {name: track.to_state() for name, track in sorted(tracks.items())}
             stored = self.cache.put(self.shelf, self.key, state, cost=time.monotonic() - began)

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from cuefuse.base.errors import CuefuseError
 from cuefuse.plugin.entry import BUILT_IN, Entry
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.wants import Gives, Needs
 
@@ -33,7 +33,7 @@ class Providers:
         if entry.full_name not in self._defaults:
             self._defaults[entry.full_name] = None
             try:
-                with blaming(f"extractor {entry.name!r}"), suppress(ValidationError):  # some have no defaults
+                with as_plugin_error(f"extractor {entry.name!r}"), suppress(ValidationError):  # some have no defaults
                     extractor = cast(Extractor, entry.load()())
                     extractor.provides()
                     self._defaults[entry.full_name] = extractor

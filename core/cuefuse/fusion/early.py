@@ -54,7 +54,7 @@ class Early(Fusion):
         calibrating = is_wanted(self.settings.calibration, already_calibrated=self.classifier.is_calibrated())
         scores = np.full((len(rows), len(seen)), np.nan)
         if calibrating or held_out != "none":
-            for held in held_out_folds(labels, groups, self.settings.folds, thrifty=held_out != "all"):
+            for held in held_out_folds(labels, groups, self.settings.folds, stop_early=held_out != "all"):
                 steps = self._fit_steps(X[~held], labels[~held], compact=compact)
                 scores[held] = self._decide(steps, X[held], len(seen))
         state = {

@@ -8,8 +8,8 @@ PLENTY = 500
 """With this many held-out rows of every class, more folds would barely move a calibration or a combiner."""
 
 
-def held_out_folds(y: Array, groups: Array | None, count: int, *, thrifty: bool) -> list[Array]:
-    """Masks of the rows that each fold holds out; with `thrifty`, only as many folds as give plenty of rows.
+def held_out_folds(y: Array, groups: Array | None, count: int, *, stop_early: bool) -> list[Array]:
+    """Masks of the rows that each fold holds out; with `stop_early`, only as many folds as give plenty of rows.
 
     Whole groups are held out where that leaves two classes to learn and to score, and otherwise contiguous blocks of
     each class. A class that falls in one fold alone is never held out, so every fold trains on every class.
@@ -20,7 +20,7 @@ def held_out_folds(y: Array, groups: Array | None, count: int, *, thrifty: bool)
     masks = []
     for number in np.unique(fold[fold >= 0]):
         masks.append(fold == number)
-        if thrifty and np.bincount(y, np.any(masks, axis=0)).min() >= PLENTY:
+        if stop_early and np.bincount(y, np.any(masks, axis=0)).min() >= PLENTY:
             break
     return masks
 

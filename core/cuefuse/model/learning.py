@@ -9,7 +9,7 @@ import numpy as np
 from cuefuse.base.arrays import State
 from cuefuse.base.errors import PluginError
 from cuefuse.model.folds import inner_folds
-from cuefuse.plugin.guard import blaming, checked_tracks
+from cuefuse.plugin.guard import as_plugin_error, checked_tracks
 from cuefuse.plugin.learner import Learner, Trainable
 from cuefuse.timeline.scores import Example
 from cuefuse.timeline.tracks import Track
@@ -24,7 +24,7 @@ def fit_state(plugin: Trainable, examples: Sequence[Example], start: State | Non
     """None when the plugin needs training and there is nothing to train it on."""
     if not examples:
         return start or ({} if plugin.works_untrained else None)
-    with blaming(plugin):
+    with as_plugin_error(plugin):
         state = plugin.fit(examples, start=start)
     if not isinstance(state, dict):
         raise PluginError(f"the {plugin.kind} {plugin.name!r} returned a {type(state).__name__} from fit, not a dict.")
@@ -34,7 +34,7 @@ def fit_state(plugin: Trainable, examples: Sequence[Example], start: State | Non
 def derive(learner: Learner, state: State | None, tracks: Tracks) -> dict[str, Track]:
     if state is None or not can_run(learner, tracks):
         return {}
-    with blaming(learner):
+    with as_plugin_error(learner):
         return checked_tracks(learner, learner.provides(), learner.apply(state, tracks))
 
 

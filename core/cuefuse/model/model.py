@@ -18,7 +18,7 @@ from cuefuse.features.table import Layout, Table
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.learning import can_run, derive, learners_behind
 from cuefuse.model.model_file import Contents, check_versions, read_model, versions_of, write_model
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Controls, Trainable
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import BOUNDARY, Scores
@@ -143,7 +143,7 @@ class Model:
             scores = self.pipeline.unscored(tracks)
             return Table(scores.starts, scores.ends, np.empty((len(scores.starts), 0))), scores
         table, states = self.layout.table(tracks), self.state.get("fusion", {})
-        with blaming(f"fusion of {self.name}"):
+        with as_plugin_error(f"fusion of {self.name}"):
             odds = [
                 self.layout.fusion.log_odds(s, table.values) if len(table.starts) else table.starts
                 for s in states.values()
@@ -154,14 +154,14 @@ class Model:
         """Titled segments."""
         if not (decoder := self.pipeline.spec.decoder):
             raise CuefuseError(f"{self.name} has no `candidates` or `decoder`, so it cannot segment recordings.")
-        with blaming(decoder):
+        with as_plugin_error(decoder):
             segments = decoder.decode(self.state.get("decoder") or {}, scores, tracks, controls or Controls())
             if not (decoder.detects or segments.cover(tracks.duration)):
                 raise PluginError(f"the decoder {decoder.name!r} must cover the recording with gapless segments.")
         for titler in self.pipeline.spec.titlers:
             state = self._state_of("titlers", titler.name, titler)
             if state is not None and can_run(titler, tracks) and not all(segment.title for segment in segments):
-                with blaming(titler):
+                with as_plugin_error(titler):
                     titled = zip(segments, titler.titles(state, segments, tracks), strict=True)
                     segments = Segments(replace(segment, title=segment.title or title) for segment, title in titled)
         return Segments(segments, meta={"duration": tracks.duration, "model": self.name})

@@ -14,7 +14,7 @@ from cuefuse.fusion.shares import mean_shares, spread_rows
 from cuefuse.model.folds import inner_folds, inner_groups
 from cuefuse.model.learning import can_run, fit_learner, fit_state
 from cuefuse.model.model import Model
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN, Segments
 from cuefuse.timeline.tracks import Series
@@ -92,7 +92,7 @@ class FusionFitting:
             return None
         X = np.concatenate([self.tables[i].values[found != LEFT_OUT] for i, found in targets.items()])
         groups = np.repeat(self.groups[list(targets)], [(found != LEFT_OUT).sum() for found in targets.values()])
-        with blaming("fusion"):
+        with as_plugin_error("fusion"):
             return self.fusion.fit(X, y, groups)
 
     def fit(self, examples: Sequence[Example]) -> dict[str, State]:

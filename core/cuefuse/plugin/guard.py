@@ -14,7 +14,7 @@ from cuefuse.timeline.tracks import Track
 
 
 @contextmanager
-def blaming(plugin: Plugin | str) -> Iterator[None]:
+def as_plugin_error(plugin: Plugin | str) -> Iterator[None]:
     """Turn whatever the block raises into an error that names the plugin and the line."""
     try:
         yield

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cuefuse import Array, Floats, Gives, Inputs, Series
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples
 from cuefuse_plugins.audio.spectra import decibels, mel_bands, power_spectra
 
 LENGTH, HOP = 1024, 512

@@ -24,8 +24,8 @@ from cuefuse import (
     clock,
     intervals,
 )
+from cuefuse.toolkit.framing import spans_from
 from cuefuse_plugins.audio.fingerprint import SILENT, STEP, codes_of, likeness
-from cuefuse_plugins.audio.framing import spans_from
 
 SHORTEST, LONGEST = 0.5, 60.0
 """The seconds of sound that a jingle may last."""

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Want, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples, spans_of
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples, spans_of
 from cuefuse_plugins.audio.spectra import decibels, frequencies, power_spectra
 
 LENGTH, HOP = 1024, 400

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Spans, intervals
-from cuefuse_plugins.audio.framing import Listener, samples, sliding, spans_from
+from cuefuse.toolkit.framing import Listener, samples, sliding, spans_from
 from cuefuse_plugins.audio.music_features import music_features
 
 WEIGHTS = Path(__file__).with_name("music.npz")

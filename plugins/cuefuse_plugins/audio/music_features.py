@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from cuefuse import Floats
-from cuefuse_plugins.audio.framing import RATE, framed
+from cuefuse.toolkit.framing import RATE, framed
 from cuefuse_plugins.audio.spectra import SILENT, frequencies, power_spectra
 
 LENGTH, HOP = 1024, 320

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from cuefuse import Floats, Gives, Inputs, Series
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples, sliding
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples, sliding
 from cuefuse_plugins.audio.spectra import SILENT, frequencies, power_spectra
 
 LENGTH, SIZE, HOP = 640, 1024, 320

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Points, Series, Spans, Track, Want, intervals
-from cuefuse_plugins.audio.framing import cover
+from cuefuse.toolkit.framing import cover
 
 EDGE, HABIT = 0.4, 8.0
 """Seconds of voiced speech on each side of a pause that give the pitch at its edge, and that speaker's habit."""

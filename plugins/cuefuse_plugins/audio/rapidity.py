@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Points, Series, Spans, Want, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, cover, framed, samples, sliding
+from cuefuse.toolkit.framing import RATE, Listener, cover, framed, samples, sliding
 from cuefuse_plugins.audio.spectra import decibels, frequencies, power_spectra
 
 LENGTH, HOP = 512, 160

@@ -22,8 +22,8 @@ from cuefuse import (
     Want,
     intervals,
 )
+from cuefuse.toolkit.framing import spans_of
 from cuefuse_plugins.audio.fingerprint import SILENT, STEP, codes_of
-from cuefuse_plugins.audio.framing import spans_of
 from cuefuse_plugins.audio.matching import matches, stretches
 
 GAP = np.full(round(1 / STEP), SILENT, np.int32)

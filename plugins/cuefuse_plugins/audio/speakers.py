@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Points, Series, Spans, Track, WeightsName, fetch_weights, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples
 from cuefuse_plugins.audio.networks import network
 from cuefuse_plugins.audio.spectra import cepstra, power_spectra
 from cuefuse_plugins.audio.voices import Voices, moments

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from cuefuse import Floats
-from cuefuse_plugins.audio.framing import RATE
+from cuefuse.toolkit.framing import RATE
 
 SILENT = 1e-12
 """The power that stands for none at all, where a logarithm is taken: -120 dB."""

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Want, intervals
-from cuefuse_plugins.audio.framing import spans_of
+from cuefuse.toolkit.framing import spans_of
 
 STEP = 0.02
 SHIFTS = (-0.2, -0.1, 0.0, 0.1, 0.2)

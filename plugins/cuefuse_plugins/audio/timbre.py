@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Series
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples
 from cuefuse_plugins.audio.spectra import SILENT, cepstra, frequencies, power_spectra
 
 LENGTH, HOP = 512, 160

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cuefuse import CuefuseError, Floats, Gives, Inputs, Series, Spans, Track, intervals
-from cuefuse_plugins.audio.framing import RATE, Listener, framed, sampled, samples, sliding, spans_of
+from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples, sliding, spans_of
 from cuefuse_plugins.audio.networks import network
 
 HOP, CONTEXT = 512, 64

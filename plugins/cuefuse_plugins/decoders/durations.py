@@ -22,12 +22,12 @@ from cuefuse import (
     Tracks,
     clock,
 )
+from cuefuse.toolkit.targets import checked_boundaries, is_checked, labels_by_time
 from cuefuse_plugins.decoders.best_path import Lattice
 from cuefuse_plugins.decoders.contenders import UNFITTED, Contenders, calibrate, confidence, threshold
 from cuefuse_plugins.decoders.habits import count_habits, length_merits, repeats, usual_length
 from cuefuse_plugins.decoders.label_evidence import summed_evidence
 from cuefuse_plugins.decoders.snapping import snapped
-from cuefuse_plugins.text.targets import checked_boundaries, is_checked, labels_by_time
 
 
 def _log_odds(chance: Floats | float) -> Floats:

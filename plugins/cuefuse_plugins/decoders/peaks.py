@@ -25,7 +25,7 @@ from cuefuse import (
     Tracks,
     match_times,
 )
-from cuefuse_plugins.text.targets import checked_boundaries, is_checked, labels_by_time
+from cuefuse.toolkit.targets import checked_boundaries, is_checked, labels_by_time
 
 SPACINGS = (5.0, 15.0, 30.0, 60.0, 120.0)
 RATE_FACTORS = (0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0)

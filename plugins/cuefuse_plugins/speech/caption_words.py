@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Points, Series, Text, Track, Want
-from cuefuse_plugins.speech.language import written_language
+from cuefuse.toolkit.language import written_language
 
 MARK = re.compile(r"(>{2,})")
 

@@ -20,11 +20,10 @@ from cuefuse import (
     Want,
     intervals,
 )
-from cuefuse_plugins.audio.framing import RATE, sliding
+from cuefuse.toolkit.framing import RATE, sliding
+from cuefuse.toolkit.tokens import normalise, timed_words
 from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.whisper import WhisperListener
-from cuefuse_plugins.text.sentences import timed_words
-from cuefuse_plugins.text.terms import normalise
 
 REACH, STEP = 20.0, 0.1
 """Lags are sought up to REACH seconds either way."""

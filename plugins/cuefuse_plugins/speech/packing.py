@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cuefuse import Floats, SoundBlock, intervals
-from cuefuse_plugins.audio.framing import RATE
+from cuefuse.toolkit.framing import RATE
 
 WINDOW = 30.0
 MARGIN = 0.25

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cuefuse import Array, CuefuseError, Floats
-from cuefuse_plugins.audio.framing import RATE, sliding
+from cuefuse.toolkit.framing import RATE, sliding
 from cuefuse_plugins.speech.packing import WINDOW
 
 log = logging.getLogger(__name__)

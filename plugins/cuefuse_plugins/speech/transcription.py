@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 
 from cuefuse import Floats, SoundBlock, Text, intervals
-from cuefuse_plugins.audio.framing import RATE
+from cuefuse.toolkit.framing import RATE
+from cuefuse.toolkit.tokens import SENTENCE_END
 from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.recogniser import Heard, Recogniser, Word
-from cuefuse_plugins.text.sentences import SENTENCE_END
 
 Row = tuple[float, float, str]
 

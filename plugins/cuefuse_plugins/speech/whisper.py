@@ -26,12 +26,12 @@ from cuefuse import (
     WeightsName,
     intervals,
 )
-from cuefuse_plugins.audio.framing import RATE
+from cuefuse.toolkit.framing import RATE
+from cuefuse.toolkit.tokens import SENTENCE_END
 from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.recogniser import Recogniser
 from cuefuse_plugins.speech.transcription import transcribe
 from cuefuse_plugins.speech.whisper_weights import whisper_weights
-from cuefuse_plugins.text.sentences import SENTENCE_END
 
 CHUNK = 12
 """The most windows that are transcribed, and saved, together: six minutes of speech."""

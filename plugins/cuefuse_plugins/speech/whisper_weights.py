@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cuefuse import CuefuseError, fetch_weights, read_text
-from cuefuse_plugins.speech.conversion import Tensors, converted, fill
+from cuefuse.toolkit.conversion import Tensors, converted, fill
 
 SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d)?(-turbo)?")
 FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Text, Track, Want
-from cuefuse_plugins.text.terms import words_of
+from cuefuse.toolkit.tokens import words_of
 
 Window = tuple[Array, Array]
 """For each sentence, the first sentence of a window and the one after its last."""

@@ -23,8 +23,8 @@ from cuefuse import (
     TrackName,
     Tracks,
 )
-from cuefuse_plugins.text.targets import is_checked, label_flags, marked_labels, opening_shares
-from cuefuse_plugins.text.terms import words_of
+from cuefuse.toolkit.targets import is_checked, label_flags, marked_labels, opening_shares
+from cuefuse.toolkit.tokens import words_of
 
 FOREIGN_VOCABULARY, FOREIGN_SHARE = 5000, 0.1
 """Text in which so many terms find so small a share is in another language, so they say nothing of it."""

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Text, Track, Want, intervals
-from cuefuse_plugins.text.sentences import SENTENCE_END
-from cuefuse_plugins.text.terms import words_of
+from cuefuse.toolkit.tokens import SENTENCE_END, words_of
 
 RARE = 0.02
 """A transcript that has gaps or stops at fewer of its sentences than this does not record them."""

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Series, Text, Track, Want, WeightsName
+from cuefuse.toolkit.tokens import normalise
 from cuefuse_plugins.text.sentence_encoder import encode, encoder_folder
-from cuefuse_plugins.text.terms import normalise
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

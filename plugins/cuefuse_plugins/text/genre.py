@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Spans, Text, Track, Want
+from cuefuse.toolkit.tokens import normalise
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
-from cuefuse_plugins.text.terms import normalise
 
 WEIGHTS = Path(__file__).with_name("genre.npz")
 """For `english` and for `multilingual` sentence vectors: logistic weights for news, and then the bias."""

@@ -62,14 +62,14 @@ def gradients(
 ) -> Weights:
     """The loss's gradient for each weight, given its gradient `errors` for the log-odds."""
     found = {"output": trace.hidden.T @ errors, "output_bias": errors.sum(axis=0)}
-    blame = np.dot(errors, weights["output"].T)
-    width = blame.shape[1]
+    upstream = np.dot(errors, weights["output"].T)
+    width = upstream.shape[1]
     for layer in reversed(range(len(dilations))):
         (taps, gate), shift = trace.layers[layer], dilations[layer] * streams
-        gated = blame * gate
+        gated = upstream * gate
         found[f"layer{layer}"], found[f"layer{layer}_bias"] = taps.T @ gated, gated.sum(axis=0)
         passed = gated @ weights[f"layer{layer}"].T
-        blame += passed[:, width:-width]
-        blame[:-shift] += passed[shift:, :width]
-        blame[shift:] += passed[:-shift, -width:]
-    return found | {"input": rows.T @ blame, "input_bias": blame.sum(axis=0)}
+        upstream += passed[:, width:-width]
+        upstream[:-shift] += passed[shift:, :width]
+        upstream[shift:] += passed[:-shift, -width:]
+    return found | {"input": rows.T @ upstream, "input_bias": upstream.sum(axis=0)}

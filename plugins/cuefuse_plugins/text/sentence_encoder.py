@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from cuefuse import CuefuseError, Floats, fetch_weights, read_text
-from cuefuse_plugins.speech.conversion import Tensors, converted, fill
+from cuefuse.toolkit.conversion import Tensors, converted, fill
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 LONGEST = 128

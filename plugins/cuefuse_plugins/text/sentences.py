@@ -3,60 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Text, Track, Want
-from cuefuse_plugins.text.terms import UNSPACED
+from cuefuse.toolkit.tokens import SENTENCE_END, Word, timed_words
 
-UNSPACED_LETTERS = 4
-"""A Han character takes about as long to say as four letters."""
 RAREST_STOPS = 1000
 """A transcript with more letters than this to each stop counts as unpunctuated."""
 
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_WORD_AND_SPACE = re.compile(f"[{UNSPACED}][^\\w\\s]*\\s*|[^\\s{UNSPACED}]+\\s*")
 _CLAUSE_END = re.compile(r"[,;:\uff0c\uff1b\uff1a、،\u2013—-]\s*$")
 _ABBREVIATION = re.compile(r"(?i)(mrs?|ms|dr|st|sen|rep|gov|gen|lt|col|sgt|prof|vs|bzw|ca|nr|([a-z]\.)*[a-z])\.\s*")
-SENTENCE_END = re.compile(r"(?:(?P<question>[?\uff1f؟])|[.!…。\uff01।])[\"'”\u2019»)\]」]*\s*$")
-
-
-class Word(NamedTuple):
-    start: float
-    end: float
-    text: str
-    speaker: str
-    letters: int
-    ends_cue: bool
-
-
-def _whole_cues(cues: Text) -> list[tuple[float, float, str, str]]:
-    """Paragraphs that share one speaker and one timestamp are one cue."""
-    whole: list[tuple[float, float, str, str]] = []
-    for start, end, text, speaker in zip(
-        cues.starts.tolist(), cues.ends.tolist(), cues.texts, cues.speakers, strict=True
-    ):
-        if whole and (start, speaker) == (whole[-1][0], whole[-1][3]):
-            whole[-1] = (start, max(whole[-1][1], end), f"{whole[-1][2]} {text}", speaker)
-        else:
-            whole.append((start, end, text, speaker))
-    return whole
-
-
-def timed_words(cues: Text) -> Iterator[Word]:
-    """Each word, with the space after it. A cue's time is shared among its words by their length."""
-    for start, end, text, speaker in _whole_cues(cues):
-        words = _WORD_AND_SPACE.findall(" ".join(text.split()) + " ")
-        lengths = [UNSPACED_LETTERS if _UNSPACED_CHARACTER.match(word) else len(word) for word in words]
-        total, said = sum(lengths), 0
-        pace = (end - start) / max(total, 1)
-        for word, letters in zip(words, lengths, strict=True):
-            yield Word(
-                start + said * pace, start + (said + letters) * pace, word, speaker, letters, said + letters == total
-            )
-            said += letters
 
 
 class Sentences(Extractor):

@@ -25,10 +25,10 @@ from cuefuse import (
     Tracks,
     intervals,
 )
+from cuefuse.toolkit.targets import checked_boundaries, is_checked, label_flags, marked_labels, opening_shares
 from cuefuse_plugins.text.network import forward, initial_weights
 from cuefuse_plugins.text.network_inputs import WIDE, column_slices, fit_scalings, input_rows
 from cuefuse_plugins.text.network_training import BATCH_ROWS, Lesson, train
-from cuefuse_plugins.text.targets import checked_boundaries, is_checked, label_flags, marked_labels, opening_shares
 
 FEWEST_STEPS, MOST_STEPS = 60, 2500
 EVEN_BOUNDARIES = 40

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
-from cuefuse_plugins.speech.language import written_language
+from cuefuse.toolkit.language import written_language
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.lexicon import tokens
 

@@ -25,7 +25,7 @@ from cuefuse import (
     intervals,
     probability,
 )
-from cuefuse_plugins.audio.framing import spans_from
+from cuefuse.toolkit.framing import spans_from
 from cuefuse_plugins.decoders.events import Events
 from cuefuse_plugins.decoders.label_evidence import HOLD
 from cuefuse_plugins.together.commercial_signs import SIGNS, Sign, during, separators

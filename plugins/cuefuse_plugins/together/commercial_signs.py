@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuefuse import Array, Floats, Needs, Series, Spans, Tracks, intervals
-from cuefuse_plugins.audio.framing import cover, sliding
+from cuefuse.toolkit.framing import cover, sliding
 
 SPOT_LENGTHS, SPOT_SLACK = np.array([15, 20, 30, 45, 60]), 0.6
 LONGEST_SPOT = 125.0

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.tabular import Distance
 from cuefuse.timeline.tracks import Series
 
@@ -49,7 +49,7 @@ class VectorIndex:
         self._firsts = np.cumsum(self._sizes) - self._sizes
 
     def _between(self, queries: Floats, items: Floats) -> Floats:
-        with blaming(self._distance):
+        with as_plugin_error(self._distance):
             return self._distance.between(queries, items)
 
     def _nearness(self, queries: Floats, items: Floats) -> Floats:

@@ -14,7 +14,7 @@ from cuefuse.model.model import Analysis, Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.model.tables.fitted import FittedTable
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import clock
 from cuefuse.timeline.tracks import Text
@@ -83,7 +83,7 @@ def explain(
         )
     if at is None:
         return _learned(fitted, analysis)
-    with blaming(f"fusion of {fitted.name}"):
+    with as_plugin_error(f"fusion of {fitted.name}"):
         why = _why(fitted, analysis, at)
     return replace(why, words=_words(fitted, analysis, why.evidence.candidate))
 
@@ -91,7 +91,7 @@ def explain(
 def _learned(model: Model, analysis: Analysis | None) -> Learned:
     spec, state, layout = model.pipeline.spec, model.state, model.layout
     findings: dict[str, Sequence[str]] = {}
-    with blaming(f"description of {model.name}"):
+    with as_plugin_error(f"description of {model.name}"):
         shares = {str(name): float(share) for name, share in model.trained_on.get("shares", {}).items()}
         if spec.table:
             findings["fusion"] = FittedTable.of(model).describe()

@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeAlias, TypeVar, cast
 from cuefuse.base.errors import CuefuseError, debugging
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.registry import Registry
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Outcome(Generic[T]):
 
 def attempt(work: Work[T], recording: Recording, cache: Cache) -> Outcome[T]:
     try:
-        with recording.named_in_errors(), blaming("run"):
+        with recording.named_in_errors(), as_plugin_error("run"):
             return Outcome(recording, work(recording, cache))
     except CuefuseError as error:
         if debugging():

@@ -19,7 +19,7 @@ from cuefuse.model.tables.features import Feature
 from cuefuse.model.tables.sequence import context_names, count_transitions, run_lengths, smoothed
 from cuefuse.model.tables.sheets import Paths
 from cuefuse.model.tables.table import FeatureTable, class_key
-from cuefuse.plugin.guard import blaming
+from cuefuse.plugin.guard import as_plugin_error
 
 
 class _Stored(BaseModel, defer_build=True):
@@ -49,7 +49,7 @@ class FittedTable:
         is_long = run_lengths(y, table.opens) > (fitted.source.long_run or len(y))
         kinds, y = np.unique(y + len(classes) * is_long, return_inverse=True)
         fitted.state["kinds"] = (kinds % len(classes)).tolist()
-        with blaming("fusion"):
+        with as_plugin_error("fusion"):
             fitted.state["fusion"] = fitted.fusion.fit(table.X, y, table.groups)
         if fitted.source.smoothing:
             fitted.state["transitions"] = count_transitions(y, table.opens, len(kinds))
@@ -121,7 +121,7 @@ class FittedTable:
 
     def probabilities(self, table: FeatureTable) -> Floats:
         """Shape (rows, classes). A row with no evidence at all has NaN, unless smoothing gives it its neighbours'."""
-        with blaming("fusion"):
+        with as_plugin_error("fusion"):
             kinds = np.exp(self.fusion.log_probabilities(self.state["fusion"], table.X))
             if smoothing := self.source.smoothing:
                 kinds = smoothed(kinds, table.opens, self.state["transitions"], rows_per_observation=smoothing)

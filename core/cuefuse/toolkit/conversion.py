@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse import Array, CuefuseError, converted_weights_folder
+from cuefuse.base.arrays import Array
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.weights import converted_weights_folder
 
 log = logging.getLogger(__name__)
 

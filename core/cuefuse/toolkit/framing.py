@@ -5,7 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from cuefuse import Extractor, Floats, Inputs, Series, Sound, Spans, Track, Want, intervals
+from cuefuse.base.arrays import Floats
+from cuefuse.plugin.extractor import Extractor, Inputs
+from cuefuse.plugin.streams import Sound
+from cuefuse.plugin.wants import Want
+from cuefuse.timeline import intervals
+from cuefuse.timeline.tracks import Series, Spans, Track
 
 RATE = 16_000
 
