@@ -8,8 +8,8 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from cuefuse import Dataset
-from cuefuse.apps.review.desk import Desk
 from cuefuse.apps.review.server import ReviewServer
+from cuefuse.apps.review.session import ReviewSession
 from cuefuse.model.segmenter import Segmenter
 
 ROOT = Path(__file__).parents[1]
@@ -31,7 +31,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         for name in ("bulletin.mp4", "bulletin.vtt"):
             shutil.copy(ROOT / "core" / "cuefuse" / "demo" / name, folder)
-        with ReviewServer(Desk(Dataset(folder), Segmenter(pipeline="news").model_for)) as server:
+        with ReviewServer(ReviewSession(Dataset(folder), Segmenter(pipeline="news").model_for)) as server:
             Thread(target=server.serve_forever, daemon=True).start()
             photograph(server.url)
             server.shutdown()

@@ -104,6 +104,7 @@ from .plugin.wants import TrackName as TrackName
 from .plugin.wants import Transcript as Transcript
 from .plugin.wants import Want as Want
 from .timeline import intervals as intervals
+from .timeline.corrections import checked_parts as checked_parts
 from .timeline.scores import BOUNDARY as BOUNDARY
 from .timeline.scores import Example as Example
 from .timeline.scores import Scores as Scores

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import cuefuse
-from cuefuse.apps.review.desk import Desk
 from cuefuse.apps.review.server import ReviewServer
+from cuefuse.apps.review.session import ReviewSession
 from cuefuse.testing import write_shows
 
 PIPELINE = """\
@@ -46,7 +46,7 @@ def serve(model):
     with ExitStack() as stack:
 
         def start(path):
-            server = stack.enter_context(ReviewServer(Desk(cuefuse.Dataset(path), lambda recording: model)))
+            server = stack.enter_context(ReviewServer(ReviewSession(cuefuse.Dataset(path), lambda recording: model)))
             Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
             stack.callback(server.shutdown)
             return server

@@ -1,10 +1,12 @@
+from dataclasses import replace
 from itertools import pairwise
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuefuse import Segment, Segments
+from cuefuse import Segment, Segments, checked_parts
 from cuefuse.apps.review.draft import draft_of, labels_of_draft
+from cuefuse_plugins.formats.spreadsheet import CsvReader, CsvWriter
 
 PROPOSALS = Segments(Segment(a, b, title=f"p{a}", confidence=0.5) for a, b in pairwise([0, 20, 40.5, 60, 80, 100]))
 
@@ -19,13 +21,24 @@ def test_proposals_fill_only_what_is_unknown():
         (70, "", "", True),
         (75, "commercial", "", True),
     ]
-    assert labels_of_draft(pieces, 100) == labels
+    truth = checked_parts(labels_of_draft(pieces, 100))
+    assert [replace(segment, checked=None) for segment in truth] == list(labels)
 
 
-@given(st.lists(st.booleans(), min_size=5, max_size=5))
-def test_reopening_gives_the_draft_that_was_saved(checked):
-    pieces = [
-        piece.model_copy(update={"checked": True, "confidence": None}) if is_checked else piece
-        for piece, is_checked in zip(draft_of(None, PROPOSALS, 100), checked, strict=True)
+EDITS = st.fixed_dictionaries(
+    {
+        "checked": st.booleans(),
+        "label": st.sampled_from(["story", "commercial", ""]),
+        "title": st.sampled_from(["", "Ad"]),
+    }
+)
+
+
+@given(st.lists(EDITS, min_size=5, max_size=5))
+def test_reopening_gives_the_draft_that_was_saved_whether_checked_or_not(edits):
+    draft = [
+        segment.model_copy(update=edit | ({"confidence": None} if edit["checked"] else {}))
+        for segment, edit in zip(draft_of(None, PROPOSALS, 100), edits, strict=True)
     ]
-    assert draft_of(labels_of_draft(pieces, 100), PROPOSALS, 100) == pieces
+    saved = CsvReader().labels(CsvWriter().segments(labels_of_draft(draft, 100)))
+    assert draft_of(saved, Segments([Segment(0, 100, title="another model's")]), 100) == draft

@@ -76,14 +76,15 @@ def test_editing_by_mouse_and_keyboard(page, serve, show, model):
     press(page, "l", "t")
     page.keyboard.type(SCRIPT)
     press(page, "Enter")
-    first, second, rest = saved(page, path)
+    first, second, *rest = saved(page, path)
     assert second.start == pytest.approx(proposed + 10, abs=1.2)
-    assert (first.label, second.label, second.title, rest.label) == ("story", "commercial", SCRIPT, "unknown")
+    assert (first.label, second.label, second.title) == ("story", "commercial", SCRIPT)
+    assert [(segment.label, segment.checked) for segment in rest] == [("story", False)] * 3
 
     page.mouse.dblclick(*place_of(page, 20, truth[-1].end))
-    assert len(saved(page, path)) == 4
+    assert len(saved(page, path)) == 6
     press(page, "Control+z", "Control+z", "Control+Shift+z")
-    assert list(saved(page, path)) == [first, second, rest]
+    assert list(saved(page, path)) == [first, second, *rest]
 
     page.reload()
     expect(rows(page)).to_have_count(5)
@@ -98,7 +99,16 @@ def test_an_edit_that_could_not_be_saved_is_sent_again(page, serve, show):
     page.route("**/labels", lambda route: route.abort(), times=1)
     press(page, "Enter")
     expect(page.locator("#status")).to_contain_text("Not saved")
-    assert [segment.label for segment in saved(page, show[0])] == ["story", "unknown"]
+    assert [segment.checked for segment in saved(page, show[0])] == [True, False, False, False, False]
+
+
+def test_unticking_a_segment_keeps_its_edits(page, serve, show):
+    page.goto(serve(show[0]).url)
+    press(page, "t")
+    page.keyboard.type("My title")
+    press(page, "Enter", "u")
+    first = saved(page, show[0])[0]
+    assert (first.title, first.checked) == ("My title", False)
 
 
 @pytest.fixture

@@ -12,9 +12,9 @@ from urllib.parse import quote
 
 from typer import Option
 
-from cuefuse.apps.review.desk import Desk
 from cuefuse.apps.review.pages import index_page, write_review_page
 from cuefuse.apps.review.server import ReviewServer
+from cuefuse.apps.review.session import ReviewSession
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import write_text
 from cuefuse.cli import options
@@ -48,17 +48,17 @@ def review(
     overrides = options.overrides_of(settings)
     segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=plugins)
     if html is None:
-        _serve(Desk(recordings, segmenter.model_for), port, browser)
+        _serve(ReviewSession(recordings, segmenter.model_for), port, browser)
     elif len(recordings) > 1 or html.is_dir():
         _write_pages(recordings, html, segmenter)
     else:
         write_review_page(recordings[0], html, model=segmenter.model_for(recordings[0]))
 
 
-def _serve(desk: Desk, port: int, browser: bool) -> None:
-    with ReviewServer(desk, port=port) as server:
-        if len(desk.recordings) == 1:
-            desk.page(0)  # the long work, and any error, shows in the terminal
+def _serve(session: ReviewSession, port: int, browser: bool) -> None:
+    with ReviewServer(session, port=port) as server:
+        if len(session.recordings) == 1:
+            session.page(0)  # the long work, and any error, shows in the terminal
         print(server.url, flush=True)
         log.info("Open that address to review. Edits are saved as you make them; press Ctrl+C when you are done.")
         if browser:

@@ -15,6 +15,7 @@ from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.evaluation.windows import window_errors
 from cuefuse.timeline import intervals
+from cuefuse.timeline.corrections import checked_parts
 from cuefuse.timeline.scores import Scores
 from cuefuse.timeline.segments import STORY, UNKNOWN, Segments
 
@@ -37,6 +38,7 @@ def score_segments(
     """Counts are pooled over the recordings. A `detection` is judged by its labelled spans, and has no boundaries."""
     if not 0 <= tolerance < np.inf:
         raise CuefuseError(f"The tolerance must be 0 seconds or more, not {tolerance}.")
+    recordings = [recording._replace(truth=checked_parts(recording.truth)) for recording in recordings]
     labels = sorted({segment.label for recording in recordings for segment in recording.truth} - {UNKNOWN})
     if not labels:
         raise CuefuseError("There is nothing to score: no recording has a segment with a known label.")

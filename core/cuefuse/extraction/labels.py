@@ -1,6 +1,7 @@
 """A recording's labels, checked against it before anything is decoded."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 
 from cuefuse.base.errors import CuefuseError
@@ -16,17 +17,20 @@ UNSPOKEN_END = 300.0
 
 
 def labels_of(source: Source, *, registry: Registry, may_overlap: bool) -> Segments | None:
-    """From the label file, the index or the media's own chapters, in that order; None when there are none."""
+    """From the label file, the index or the media's own chapters, in that order; None when there are none.
+
+    They count as checked unless they say otherwise.
+    """
     recording, duration = source.recording, source.info.duration
     if recording.labels:
         labels = read_labels(recording.labels, registry=registry, encoding=recording.encoding)
     elif recording.clip_label:
-        return Segments([Segment(0.0, duration, recording.clip_label)])
+        return Segments([Segment(0.0, duration, recording.clip_label, checked=True)])
     elif not recording.media or not (labels := source.media.chapters()):
         return None
     # A list of breaks implies a last story, which is none if the last break ends the recording.
     ended = (s for s in labels if not (math.isinf(s.end) and abs(s.start - duration) <= ROUNDING))
-    labels = Segments(ended, meta=labels.meta).closed_at(duration)
+    labels = Segments((replace(s, checked=s.checked is not False) for s in ended), meta=labels.meta).closed_at(duration)
 
     def refuse(segment: Segment, cause: str) -> CuefuseError:
         line = f", line {segment.line}" if segment.line else ""

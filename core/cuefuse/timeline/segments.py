@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 STORY = "story"
 COMMERCIAL = "commercial"
 UNKNOWN = "unknown"
-"""The label of a stretch that nobody has checked. It is left out of training and scoring."""
+"""The label of a stretch of which nothing is known. It is left out of training and scoring."""
 
 TOUCHING = 0.05
 """Segments closer than this many seconds count as meeting."""
@@ -28,7 +28,7 @@ class Segment:
     """`confidence` is the probability of the boundary that opens it or, for a detection, of its label.
 
     In a label file that gives starts only, the last `end` is infinite until the recording's length is known.
-    `line` is where the segment stood in that file.
+    `line` is where the segment stood in that file. `checked` says whether a person has checked it, where that is known.
     """
 
     start: float
@@ -37,6 +37,7 @@ class Segment:
     title: str = ""
     confidence: float | None = None
     line: int | None = field(default=None, compare=False, repr=False)
+    checked: bool | None = field(default=None, repr=False)
 
     @property
     def duration(self) -> float:

@@ -46,6 +46,7 @@ class _Chapter(_Part):
     label: str | None = None
     title: str | None = Field(None, validation_alias=AliasChoices("title", "text", "name", AliasPath("tags", "title")))
     confidence: float | None = None
+    checked: bool | None = None
     toc: bool = True
 
 
@@ -90,7 +91,14 @@ class JsonReader(Reader):
     def labels(self, text: str) -> Segments:
         document = _validated(_Labels, f'{{"segments": {text}}}' if text.lstrip().startswith("[") else text)
         segments = [
-            Segment(c.start, math.inf if c.end is None else c.end, c.label or "", c.title or "", c.confidence)
+            Segment(
+                c.start,
+                math.inf if c.end is None else c.end,
+                c.label or "",
+                c.title or "",
+                c.confidence,
+                checked=c.checked,
+            )
             for c in document.chapters
             if c.toc  # the others only change a podcast's picture
         ]
@@ -123,6 +131,7 @@ class JsonWriter(Writer):
                 "label": s.label,
                 "title": s.title,
                 "confidence": None if s.confidence is None else round(s.confidence, 3),
+                **({} if s.checked is None else {"checked": s.checked}),
             }
             for s in segments
         ]

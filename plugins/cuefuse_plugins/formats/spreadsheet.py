@@ -28,10 +28,11 @@ END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", 
 DURATION = ("duration", "length")
 LABEL = ("label", "type", "class", "kind", "category")
 TITLE = ("title", "chapter_title", "headline", "name", "topic", "chapter", "story", "text", "description")
+YES, NO = ("yes", "y", "true", "1", "x", "✓"), ("no", "n", "false", "0")
 
 
 class CsvReader(Reader):
-    """Labels from a spreadsheet: a start, and any of end, duration, label and title."""
+    """Labels from a spreadsheet: a start, and any of end, duration, label, title and checked."""
 
     name = "csv"
     suffixes = (".csv", ".tsv")
@@ -45,26 +46,31 @@ class CsvReader(Reader):
         confidence = sheet.find("confidence")
         confidences = [math.nan] * len(starts) if confidence is None else sheet.numbers(confidence).tolist()
         segments = []
-        for start, end, label, title, sure, line in zip(
-            starts, _ends(sheet, starts), labels, titles, confidences, sheet.lines, strict=True
+        for start, end, label, title, sure, checked, line in zip(
+            starts, _ends(sheet, starts), labels, titles, confidences, _checks(sheet), sheet.lines, strict=True
         ):
             if math.isnan(start):
                 raise LineError(line, "this row has no start.")
             end = math.inf if math.isnan(end) else end
-            segments.append(Segment(start, end, label, title, None if math.isnan(sure) else sure, line))
-        if any(labels):
-            return Segments(segment if segment.label else replace(segment, label=STORY) for segment in segments)
+            segments.append(
+                Segment(start, end, label, title, None if math.isnan(sure) else sure, line, checked=checked)
+            )
+        if any(labels) or (sheet.find("checked") is not None and sheet.find(*LABEL) is not None):
+            # In corrections, a row with no label is a gap between labels.
+            return Segments(s if s.label or s.checked is not None else replace(s, label=STORY) for s in segments)
         return Segments(headings.from_headings(segments))
 
 
 class CsvWriter(Writer):
-    """start,end,label,title,confidence in seconds; for a track, start,end,label."""
+    """start,end,label,title,confidence in seconds, and checked for corrections; for a track, start,end,label."""
 
     name = "csv"
     suffix = ".csv"
     open_ended = True
 
     def segments(self, segments: Segments) -> str:
+        header = ["start", "end", "label", "title", "confidence"]
+        header += ["checked"] if any(segment.checked is not None for segment in segments) else []
         rows = (
             [
                 times.seconds_text(segment.start),
@@ -72,10 +78,11 @@ class CsvWriter(Writer):
                 guarded(segment.label),
                 guarded(segment.title),
                 "" if segment.confidence is None else f"{segment.confidence:.3f}",
-            ]
+                "no" if segment.checked is False else "yes",
+            ][: len(header)]
             for segment in segments
         )
-        return sheet_text(["start", "end", "label", "title", "confidence"], rows)
+        return sheet_text(header, rows)
 
     def track(self, track: Track) -> str:
         header = ["start", "end", "label"]
@@ -97,6 +104,14 @@ def _ends(sheet: Sheet, starts: list[float]) -> list[float]:
     if (duration := sheet.find(*DURATION)) is not None:
         return [round(start + length, 9) for start, length in zip(starts, sheet.times(duration).tolist(), strict=True)]
     return [math.nan] * len(starts)
+
+
+def _checks(sheet: Sheet) -> list[bool | None]:
+    cells = [cell.strip().casefold() for cell in sheet.texts(sheet.find("checked"))]
+    for cell, line in zip(cells, sheet.lines, strict=True):
+        if cell and cell not in YES + NO:
+            raise LineError(line, f"`checked` must be yes or no, not {cell!r}.")
+    return [cell in YES if cell else None for cell in cells]
 
 
 def _with_guessed_header(sheet: Sheet) -> Sheet:

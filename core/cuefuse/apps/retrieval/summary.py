@@ -23,6 +23,7 @@ from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.wants import Sidecar
+from cuefuse.timeline.corrections import whole_segmentation
 from cuefuse.timeline.tracks import Series, Text, Track
 
 EARLY = 0.05
@@ -91,7 +92,7 @@ class Summariser:
 
     @cached_property
     def _fitted(self) -> str:
-        """Stands for what the model learned, which decides the segments where there is no label file."""
+        """Stands for what the model learned, which decides the segments wherever no label file does."""
         model = self.segmenter.model
         return hashlib.sha256(bundle.pack(model.state)).hexdigest() if model else key_of(self._presets(SUFFIX))
 
@@ -100,14 +101,14 @@ class Summariser:
         source = self.segmenter.pipeline.extraction(cache).source(recording)
         sidecars = [want for each in self._extractors for want in each.wants() if isinstance(want, Sidecar)]
         labels = recording.labels
-        segments = (file_digest(labels, cache), labels.suffix, recording.encoding) if labels else self._fitted
-        files = [source.media_key, source.transcript_key, segments, *map(source.key_for, sidecars)]
+        segments = (file_digest(labels, cache), labels.suffix, recording.encoding) if labels else None
+        files = [source.media_key, source.transcript_key, segments, self._fitted, *map(source.key_for, sidecars)]
         return cache.remember("tracks", key_of("summary", self._recipe, files), lambda: self._made(recording, cache))
 
     def _made(self, recording: Recording, cache: Cache) -> State:
         pipeline = self.pipeline_for(recording, cache)
         labels = labels_of(pipeline.extraction(cache).source(recording), registry=pipeline.registry, may_overlap=True)
-        segments = labels or self.segmenter.segment(recording, cache)
+        segments = whole_segmentation(labels, lambda: self.segmenter.segment(recording, cache))
         stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
         return {
             "preset": pipeline.preset,

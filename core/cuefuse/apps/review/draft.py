@@ -1,18 +1,15 @@
 """A segmentation under review: what a person has checked, and the model's proposals for the rest."""
 
 from dataclasses import replace
-from itertools import groupby
 
 from pydantic import Field
 
 from cuefuse.plugin.base import Settings
+from cuefuse.timeline.corrections import SLIVER, filled
 from cuefuse.timeline.segments import TOUCHING, UNKNOWN, Segment, Segments
 
-SLIVER = 1.0
-"""A proposed boundary within this many seconds of a checked stretch is taken to be that stretch's edge."""
 
-
-class Piece(Settings):
+class DraftSegment(Settings):
     """A segment, which runs to the next one's start. One with no label is a gap between labels."""
 
     start: float = Field(ge=0)
@@ -22,39 +19,26 @@ class Piece(Settings):
     checked: bool
 
 
-def draft_of(labels: Segments | None, proposals: Segments, duration: float) -> list[Piece]:
+def draft_of(labels: Segments | None, proposals: Segments, duration: float) -> list[DraftSegment]:
     """The labels, with the proposals wherever they say `unknown`, and everywhere when there are none."""
-    offered = _gapless(proposals, duration)
-    pieces = []
-    for segment in _gapless(labels or Segments([Segment(0, duration, UNKNOWN)]), duration):
-        if segment.label != UNKNOWN:
-            pieces.append(_piece(segment, checked=True))
-            continue
-        margin = min(SLIVER, segment.duration / 2)
-        opening = [offer for offer in offered if offer.start <= segment.start + margin][-1]
-        confidence = opening.confidence if opening.start >= segment.start - SLIVER else None
-        pieces.append(_piece(replace(opening, start=segment.start, confidence=confidence), checked=False))
-        inside = (offer for offer in offered if segment.start + margin < offer.start < segment.end - margin)
-        pieces += [_piece(offer, checked=False) for offer in inside]
-    return pieces
+    given = _gapless(labels or Segments([Segment(0, duration, UNKNOWN)]), duration)
+    return [
+        DraftSegment(
+            start=s.start, label=s.label, title=s.title, confidence=s.confidence, checked=s.checked is not False
+        )
+        for s in filled(given, Segments(_gapless(proposals, duration)))
+    ]
 
 
-def labels_of_draft(pieces: list[Piece], duration: float) -> Segments:
-    """What is checked as it stands, and each run of the rest as one `unknown`."""
-    ends = [*(piece.start for piece in pieces[1:]), duration]
-    segments = []
-    for checked, group in groupby(zip(pieces, ends, strict=True), lambda pair: pair[0].checked):
-        run = list(group)
-        if checked:
-            segments += [Segment(piece.start, end, piece.label, piece.title) for piece, end in run if piece.label]
-        else:
-            segments.append(Segment(run[0][0].start, run[-1][1], UNKNOWN))
-    return Segments(segments)
-
-
-def _piece(segment: Segment, *, checked: bool) -> Piece:
-    confidence = None if checked else segment.confidence
-    return Piece(start=segment.start, label=segment.label, title=segment.title, confidence=confidence, checked=checked)
+def labels_of_draft(draft: list[DraftSegment], duration: float) -> Segments:
+    """Every segment, checked or not. A gap gets a row only where leaving it out would lose something."""
+    ends = [*(segment.start for segment in draft[1:]), duration]
+    follows_label = [True, *(bool(segment.label) for segment in draft[:-1])]
+    return Segments(
+        Segment(s.start, end, s.label, s.title, None if s.checked else s.confidence, checked=s.checked)
+        for s, end, follows in zip(draft, ends, follows_label, strict=True)
+        if s.label or s.title or not (s.checked and follows) or len(draft) == 1
+    )
 
 
 def _gapless(segments: Segments, duration: float) -> list[Segment]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cuefuse.apps.review.draft import Piece, draft_of
+from cuefuse.apps.review.draft import DraftSegment, draft_of
 from cuefuse.apps.review.lanes import lanes_of, percentages, rounded, transcript_lines
 from cuefuse.apps.review.thumbnails import thumbnails_of
 from cuefuse.base.arrays import Floats
@@ -52,11 +52,11 @@ class Review:
         """As JSON values, with these labels over the model's proposals."""
         # A recording known by its transcript alone may be labelled past its last words.
         duration = round(max([self.analysis.tracks.duration, *(segment.end for segment in labels or ())]), 3)
-        pieces = draft_of(labels, self.analysis.segments, duration)
+        draft = draft_of(labels, self.analysis.segments, duration)
         return self._findings | {
             "duration": duration,
-            "segments": [piece.model_dump() for piece in pieces],
-            "evidence": self._evidence(pieces),
+            "segments": [segment.model_dump() for segment in draft],
+            "evidence": self._evidence(draft),
         }
 
     @cached_property
@@ -80,9 +80,9 @@ class Review:
             "thumbnails": thumbnails_of(self.source.media, tracks.duration) if self.source.info.has_picture else [],
         }
 
-    def _evidence(self, pieces: list[Piece]) -> list[dict[str, Any]]:
+    def _evidence(self, draft: list[DraftSegment]) -> list[dict[str, Any]]:
         """At every boundary, and wherever a person is likely to put one."""
-        times = {piece.start for piece in pieces[1:]} | {round(peak["time"], 3) for peak in self._findings["peaks"]}
+        times = {segment.start for segment in draft[1:]} | {round(peak["time"], 3) for peak in self._findings["peaks"]}
         return [
             asdict(evidence)
             for evidence in evidence_at(self.model, self.analysis, sorted(times))

@@ -1,4 +1,4 @@
-"""Serves a desk to this machine's browser, and to no other machine or web page."""
+"""Serves a review session to this machine's browser, and to no other machine or web page."""
 
 import json
 import mimetypes
@@ -11,7 +11,7 @@ from pathlib import Path
 from socketserver import TCPServer
 from typing import Any
 
-from cuefuse.apps.review.desk import Desk
+from cuefuse.apps.review.session import ReviewSession
 from cuefuse.base.errors import CuefuseError
 
 LOOPBACK = "127.0.0.1"
@@ -31,8 +31,8 @@ _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
 class ReviewServer(ThreadingHTTPServer):
     """Everything lies under a random token, which only `url` reveals. Port 0 takes any free one."""
 
-    def __init__(self, desk: Desk, *, port: int = 0) -> None:
-        self.desk, self.token = desk, secrets.token_urlsafe(24)
+    def __init__(self, session: ReviewSession, *, port: int = 0) -> None:
+        self.session, self.token = session, secrets.token_urlsafe(24)
         try:
             super().__init__((LOOPBACK, port), _Handler)
         except OSError as error:
@@ -40,7 +40,7 @@ class ReviewServer(ThreadingHTTPServer):
 
     @property
     def url(self) -> str:
-        return f"http://{LOOPBACK}:{self.server_port}/{self.token}/{'0/' if len(self.desk.recordings) == 1 else ''}"
+        return f"http://{LOOPBACK}:{self.server_port}/{self.token}/{'0/' if len(self.session.recordings) == 1 else ''}"
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would also ask a name server what this address is called
@@ -48,7 +48,7 @@ class ReviewServer(ThreadingHTTPServer):
 
     def server_close(self) -> None:
         super().server_close()
-        self.desk.close()
+        self.session.close()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -62,32 +62,32 @@ class _Handler(BaseHTTPRequestHandler):
         """Requests are not logged, as each holds the token."""
 
     def do_GET(self) -> None:
-        desk = self.server.desk
+        session = self.server.session
         if (path := self._admitted_path()) is None:
             return self._send_text(HTTPStatus.FORBIDDEN, "Open the address that `cuefuse review` printed.")
         route = _ROUTE.fullmatch(path)
-        number, name = (int(route[1]), route[2]) if route and int(route[1]) < len(desk.recordings) else (-1, None)
+        number, name = (int(route[1]), route[2]) if route and int(route[1]) < len(session.recordings) else (-1, None)
         try:
             match self.command, name:
                 case "GET", None if not path:
-                    self._send_text(HTTPStatus.OK, desk.index(), "text/html")
+                    self._send_text(HTTPStatus.OK, session.index(), "text/html")
                 case "GET", "":
-                    self._send_text(HTTPStatus.OK, desk.page(number), "text/html")
-                case "GET", "media" if media := desk.recordings[number].media:
+                    self._send_text(HTTPStatus.OK, session.page(number), "text/html")
+                case "GET", "media" if media := session.recordings[number].media:
                     self._send_file(media)
-                case "GET", "copy" if desk.copy_path(number).exists():
-                    self._send_file(desk.copy_path(number))
+                case "GET", "copy" if session.copy_path(number).exists():
+                    self._send_file(session.copy_path(number))
                 case "PUT", "copy":
-                    self._send_text(HTTPStatus.OK, json.dumps(desk.make_copy(number)), "application/json")
+                    self._send_text(HTTPStatus.OK, json.dumps(session.make_copy(number)), "application/json")
                 case "PUT", "labels":
-                    self._send_text(HTTPStatus.OK, json.dumps(desk.save(number, self._body())), "application/json")
+                    self._send_text(HTTPStatus.OK, json.dumps(session.save(number, self._body())), "application/json")
                 case _:
                     self._send_text(HTTPStatus.NOT_FOUND, "There is no such page.")
         except ConnectionError:
             raise
         except (CuefuseError, OSError) as error:
             if name == "":
-                self._send_text(HTTPStatus.CONFLICT, desk.index(base="../", problem=str(error)), "text/html")
+                self._send_text(HTTPStatus.CONFLICT, session.index(base="../", problem=str(error)), "text/html")
             else:
                 self._send_text(HTTPStatus.CONFLICT, str(error))
 

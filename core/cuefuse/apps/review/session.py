@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from cuefuse.apps.review.draft import Piece, labels_of_draft
+from cuefuse.apps.review.draft import DraftSegment, labels_of_draft
 from cuefuse.apps.review.label_file import LabelFile
 from cuefuse.apps.review.pages import index_page, recording_page
 from cuefuse.apps.review.review import Review
@@ -22,19 +22,20 @@ from cuefuse.io.exchange.reading import read_labels
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
 from cuefuse.plugin.base import Settings
+from cuefuse.timeline.corrections import checked_parts
 from cuefuse.timeline.segments import UNKNOWN
 
 log = logging.getLogger(__name__)
 
 
-class Edit(Settings):
+class SaveRequest(Settings):
     """The whole draft, and the revision of the labels that it was made from."""
 
     revision: str
-    segments: list[Piece] = Field(min_length=1)
+    segments: list[DraftSegment] = Field(min_length=1)
 
 
-class Desk:
+class ReviewSession:
     """Recordings go by their number. Call `close` to stop its work and remove its playable copies."""
 
     def __init__(self, recordings: Sequence[Recording], model_for: Callable[[Recording], Model]) -> None:
@@ -77,11 +78,11 @@ class Desk:
 
     def save(self, number: int, body: bytes) -> dict[str, Any]:
         try:
-            edit = Edit.model_validate_json(body)
+            edit = SaveRequest.model_validate_json(body)
         except ValidationError as error:
             raise CuefuseError(f"the edit is malformed: {error.errors()[0]['msg']}.") from error
         duration, label_file = self._durations.get(number, 0), self._label_files[number]
-        times = [*(piece.start for piece in edit.segments), duration]
+        times = [*(segment.start for segment in edit.segments), duration]
         if times[0] != 0 or any(start >= end for start, end in pairwise(times)):
             raise CuefuseError("segments must follow one another from 0, inside the recording.")
         with self._saving:
@@ -131,5 +132,5 @@ class Desk:
             labels = read_labels(path, encoding=self.recordings[number].encoding)
         except CuefuseError:
             return "has labels"
-        unknown = sum(segment.duration for segment in labels if segment.label == UNKNOWN)
+        unknown = sum(segment.duration for segment in checked_parts(labels) if segment.label == UNKNOWN)
         return f"{1 - unknown / labels[-1].end:.0%} checked" if 0 < unknown < math.inf else "checked"

@@ -1,0 +1,74 @@
+"""What the other commands make of labels that are checked in part."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import cuefuse
+from cuefuse import Segments
+
+STORED = Path(__file__).parents[1] / "stored" / "format-1"
+
+
+def save(path, truth, checked):
+    labels = Segments(replace(s, title=f"Part {n}", checked=n < checked) for n, s in enumerate(truth))
+    path.with_name("talk.chapters.csv").write_text(cuefuse.render(labels, "csv"))
+    return labels
+
+
+def test_training_reads_the_checked_parts_alone(show, pipeline_file):
+    path, truth = show
+    save(path, truth, checked=2)
+    [example] = cuefuse.Pipeline.load(pipeline_file).examples(path)
+    assert [(s.start, s.label) for s in example.labels] == [
+        (0, "story"),
+        (truth[1].start, "story"),
+        (truth[2].start, "unknown"),
+    ]
+
+
+def test_scoring_reads_the_checked_parts_alone(show):
+    labels = save(*show, checked=2)
+    only_the_first_boundary = Segments([labels[0], replace(labels[1], end=labels[-1].end)])
+    report = cuefuse.score_segments([cuefuse.Scored(labels, only_the_first_boundary)])
+    assert report["boundaries"].f1 == 1
+
+
+@pytest.mark.parametrize("how", [("-p", "chapters"), ("--from", "chapters")])
+def test_training_with_nothing_checked_is_refused(cli, show, how):
+    save(*show, checked=0)
+    done = cli("train", show[0], *how, "-o", show[0].with_name("mine.cuefuse"))
+    assert done.status != 0
+    assert "nothing is checked" in done.err
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_converting_keeps_what_is_checked(cli, show, format):
+    labels = save(*show, checked=2)
+    converted = show[0].with_name(f"copy.{format}")
+    assert cli("convert", show[0].with_name("talk.chapters.csv"), "-o", converted).status == 0
+    assert cuefuse.read_labels(converted) == labels
+
+
+def test_search_finds_the_unchecked_segments_too(show):
+    labels = save(*show, checked=1)
+    assert {hit.segment.title for hit in cuefuse.search(show[0].read_text(), show[0], top=100)} == {
+        s.title for s in labels
+    }
+
+
+def test_a_model_fills_the_unknown_stretches_of_stored_corrections(tmp_path):
+    shutil.copy(STORED / "show.vtt", tmp_path)
+    shutil.copy(STORED / "corrections.csv", tmp_path / "show.chapters.csv")
+    model = STORED / "model.cuefuse"
+    hits = sorted(
+        cuefuse.search((tmp_path / "show.vtt").read_text(), tmp_path, top=100, model=model),
+        key=lambda hit: hit.segment.start,
+    )
+    assert hits[0].segment.title == "Opening, corrected"
+    assert [hit.segment.start for hit in hits[2:]] == [
+        s.start for s in cuefuse.segment(tmp_path / "show.vtt", model=model)[2:]
+    ]
+    assert len(hits) > 2
