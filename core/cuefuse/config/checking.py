@@ -9,6 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.yaml_document import Location
 from cuefuse.config.layers import Layer, merge, merged, strings_in
+from cuefuse.config.ordering import in_order, insists_on
 from cuefuse.config.problems import PipelineError
 from cuefuse.config.spec import BY_NAME, Spec
 from cuefuse.extraction.providers import Providers
@@ -41,7 +42,10 @@ def check(layers: list[Layer], registry: Registry) -> tuple[Spec, Offer]:
         raise PipelineError.listing([*problems_in(error, Spec, registry), *problems], layers) from None
     if problems:
         raise PipelineError.listing(problems, layers)
-    return spec, wiring.offer
+    try:
+        return spec.model_copy(update={"learners": in_order(spec.learners)}), wiring.offer
+    except ValueError as error:
+        raise PipelineError.listing([Problem(("learners",), str(error))], layers) from None
 
 
 def _with_plugin_choices(data: dict[str, Any], registry: Registry, *, fast: bool) -> dict[str, Any]:
@@ -105,14 +109,16 @@ class _Wiring:
                         self.registry.find(alias, kind="extractor")
                     except CuefuseError as error:
                         yield Problem((section, alias), str(error))
-        for alias, learner in self._section("learners", Learner).items():
-            yield from self._unmet(learner, ("learners", alias))
+        learners = self._section("learners", Learner)
+        for alias, learner in learners.items():
             for gives in learner.provides() if learner else ():
                 if self.offer.declared(gives.track):
                     yield Problem(
                         ("learners", alias), f"the track {gives.track!r} is provided already. Name it otherwise."
                     )
                 self.offer.learned[gives.track] = gives
+        for alias, learner in learners.items():
+            yield from self._unmet(learner, ("learners", alias))
         yield from self._unmet(self._plugin(Decoder, self.data.get("decoder")), ("decoder",))
         titlers = self.data.get("titlers")
         for index, titler in enumerate(titlers if isinstance(titlers, list | tuple) else ()):
@@ -135,8 +141,7 @@ def unmet_wants(plugin: Extractor | Trainable, offer: Offer) -> Iterator[str]:
         try:
             kind = offer.require(need.track).kind
         except ValueError as error:
-            # A plugin may hope for a track by default, from a learner that this pipeline does not have.
-            if not need.optional or need.track in strings_in(plugin.model_dump(exclude_defaults=True)):
+            if insists_on(plugin, need):
                 yield str(error)
         else:
             if not issubclass(kind, need.kind):

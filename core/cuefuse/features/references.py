@@ -26,9 +26,7 @@ class Offer:
             return gives
         known = self.providers.known_tracks() | set(self.learned)
         if any(entry.name == track for entry in self.providers.registry.of_kind("learner")):
-            raise ValueError(
-                f"nobody provides the track {track!r}. List its learner under `learners:`, before its use."
-            )
+            raise ValueError(f"nobody provides the track {track!r}. List its learner under `learners:`.")
         raise ValueError(f"nobody provides the track {track!r}. {suggestion(track, known)}")
 
 
