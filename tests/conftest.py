@@ -11,9 +11,10 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session", autouse=True)
 def session_cache(tmp_path_factory):
-    """Tests share one track cache, which is never the user's."""
+    """Tests share one track cache and one record of written files, which are never the user's."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CUEFUSE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CUEFUSE_STATE", str(tmp_path_factory.mktemp("state")))
         yield
 
 

@@ -43,7 +43,7 @@ FORMATS = [*LOSSLESS, "youtube", "edl", "audacity", "rttm", "srt"]
 
 def written(result, format, folder):
     path = folder / f"talk{default_suffix(format)}"
-    write(result, path, format=format)
+    write(result, path, format=format, overwrite=True)
     return path
 
 
@@ -196,14 +196,14 @@ def test_a_name_that_fits_several_formats_asks_which():
         format_of("a.txt")
 
 
-def test_inputs_and_labels_are_never_written_over(tmp_path):
+def test_inputs_are_never_written_over(tmp_path):
     given, labels, link = tmp_path / "talk.vtt", tmp_path / "talk.chapters.csv", tmp_path / "link.csv"
     for path in (given, labels):
         path.write_text("precious")
     link.symlink_to(labels)
     for path in (given, labels, link):
         with pytest.raises(CuefuseError, match="never written over"):
-            write(AWKWARD, path, inputs=[given])
+            write(AWKWARD, path, inputs=[given, labels], overwrite=True)
         assert path.read_text() == "precious"
 
 

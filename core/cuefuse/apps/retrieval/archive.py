@@ -17,9 +17,10 @@ from cuefuse.apps.retrieval.vectors import VectorIndex
 from cuefuse.apps.retrieval.views import load_views
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import write_text
 from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.extraction.cache import Cache
-from cuefuse.io.exchange.writing import write
+from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
@@ -92,7 +93,7 @@ class Archive:
         # The words become a recording of their own, so that the same extractors describe them.
         with TemporaryDirectory() as folder:
             transcript = Path(folder, "query.vtt")
-            write(Text(np.zeros(1), np.ones(1), [" ".join(words.split())]), transcript)
+            write_text(transcript, render(Text(np.zeros(1), np.ones(1), [" ".join(words.split())]), "vtt"))
             said = Recording(id="query", transcript=transcript)
             query = [(name, part) for name, part in self._described(said, 0.0, np.inf) if views[name].distance]
         query += [(name, count_terms([words]) | {"space": ""}) for name, view in views.items() if not view.distance]

@@ -2,29 +2,30 @@
 
 import math
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.files import write_text
 from cuefuse.io.exchange.names import is_labels_name
+from cuefuse.io.outputs import Outputs
 from cuefuse.plugin.formats import Writer
+from cuefuse.plugin.problems import validated
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
 
 
-def render(result: Segments | Track, format: str, *, registry: Registry | None = None) -> str:
-    """The text of a file in this format."""
-    writer = _writer(format, registry)
+def render(result: Segments | Track, format: str | Writer, *, registry: Registry | None = None, **settings: Any) -> str:
+    """The text of a file in this format. `settings` are the format's, which `cuefuse plugins FORMAT` lists."""
+    writer = writer_for(format, settings, registry=registry)
     if isinstance(result, Track):
         return writer.track(result)
     if not writer.open_ended and any(math.isinf(segment.end) for segment in result):
         if duration := result.meta.get("duration"):
             return writer.segments(result.closed_at(duration))
         raise CuefuseError(
-            f"the {format} format needs the end of the last segment, and these labels give starts only. "
+            f"the {writer.name} format needs the end of the last segment, and these labels give starts only. "
             "Give the recording's length, as in --duration 1:02:03."
         )
     return writer.segments(result)
@@ -32,7 +33,7 @@ def render(result: Segments | Track, format: str, *, registry: Registry | None =
 
 def default_suffix(format: str, *, registry: Registry | None = None) -> str:
     """What follows a recording's id in the name of its result: ".csv", ".segments.vtt"."""
-    return _writer(format, registry).suffix
+    return _writer_class(format, registry).suffix
 
 
 def format_of(path: str | os.PathLike[str], *, registry: Registry | None = None) -> str:
@@ -53,14 +54,21 @@ def write(
     result: Segments | Track,
     path: str | os.PathLike[str],
     *,
-    format: str | None = None,
+    format: str | Writer | None = None,
     registry: Registry | None = None,
     inputs: Iterable[Path] = (),
+    overwrite: bool = False,
+    **settings: Any,
 ) -> None:
-    """Write the file whole or not at all, and never over one of `inputs` or a label file."""
-    source = result.meta.get("source") if isinstance(result, Segments) else None
-    check_destination(Path(path), inputs=[*inputs, Path(source)] if source else inputs)
-    write_text(Path(path), render(result, format or format_of(path, registry=registry), registry=registry))
+    """Write the file whole or not at all. `settings` are the format's.
+
+    An existing file needs `overwrite`, unless this call wrote it for the same recording and it was not edited since.
+    `inputs`, and the files that the result came from, are never written over.
+    """
+    text = render(result, format or format_of(path, registry=registry), registry=registry, **settings)
+    sources = [Path(source) for key in ("source", "media") if (source := result.meta.get(key))]
+    command = f"write {type(result).__name__} {result.meta.get('recording')}"
+    Outputs(command, [*map(Path, inputs), *sources], overwrite=overwrite).write(Path(path), text)
 
 
 def check_destination(path: Path, *, inputs: Iterable[Path] = ()) -> None:
@@ -75,5 +83,12 @@ def check_destination(path: Path, *, inputs: Iterable[Path] = ()) -> None:
         raise CuefuseError(f"{path}: holds labels, and is never written over. Choose another name, or remove it first.")
 
 
-def _writer(format: str, registry: Registry | None) -> Writer:
-    return cast(type[Writer], (registry or Registry.installed()).find(format, kind="writer").load())()
+def writer_for(format: str | Writer, settings: Mapping[str, Any], *, registry: Registry | None = None) -> Writer:
+    """The writer of a format, with its settings checked."""
+    if isinstance(format, Writer):
+        return validated(type(format), dict(format) | dict(settings), registry=registry, prefix="format.")
+    return validated(_writer_class(format, registry), dict(settings), registry=registry, prefix="format.")
+
+
+def _writer_class(format: str, registry: Registry | None) -> type[Writer]:
+    return cast(type[Writer], (registry or Registry.installed()).find(format, kind="writer").load())
