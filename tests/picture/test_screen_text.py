@@ -39,7 +39,7 @@ def readings(monkeypatch):
 def rows(text, role):
     return [
         (row, start, end)
-        for row, start, end, its in zip(text.texts, text.starts, text.ends, text.speakers, strict=True)
+        for row, start, end, its in zip(text.texts, text.starts, text.ends, text.labels, strict=True)
         if its == role
     ]
 

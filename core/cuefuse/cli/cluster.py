@@ -24,9 +24,9 @@ def cluster(
     jobs: options.Jobs = None,
 ) -> None:
     """Group the segments that tell the same story in different recordings."""
-    plugins, listing = options.registry_of(plugin, registry), hits.Listing("group", format, output)
+    plugins, hit_output = options.registry_of(plugin, registry), hits.HitOutput("group", format, output)
     recordings = Dataset(*inputs, encoding=encoding, registry=plugins, index=False)
     choices = {"pipeline": pipeline, "model": model, "views": views, "overrides": options.overrides_of(settings)}
-    with hits.opened(recordings, listing, registry=plugins, workers=Workers(jobs=jobs), **choices) as archive:
+    with hits.opened(recordings, hit_output, registry=plugins, workers=Workers(jobs=jobs), **choices) as archive:
         groups = archive.cluster(looseness=looseness)
-        listing.send((number, hit) for number, group in enumerate(groups, start=1) for hit in group)
+        hit_output.send((number, hit) for number, group in enumerate(groups, start=1) for hit in group)

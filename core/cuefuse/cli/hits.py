@@ -31,7 +31,7 @@ FIELDS = ("recording", "start", "end", "label", "title", "score", "at", "excerpt
 
 
 @dataclass(frozen=True)
-class Listing:
+class HitOutput:
     """Where the hits go. Each is numbered under `heading`: by its rank, or by its group."""
 
     heading: str
@@ -71,11 +71,11 @@ def _fields(hit: Hit) -> dict[str, Any]:
 
 @contextmanager
 def opened(
-    recordings: Dataset, listing: Listing, also_read: Sequence[Path] = (), /, **choices: Any
+    recordings: Dataset, hit_output: HitOutput, also_read: Sequence[Path] = (), /, **choices: Any
 ) -> Iterator[Archive]:
     """The archive. Recordings that failed are listed after whatever the block prints."""
-    if listing.output:
-        check_destination(listing.output, inputs=[*also_read, *(path for r in recordings for path in r.files)])
+    if hit_output.output:
+        check_destination(hit_output.output, inputs=[*also_read, *(path for r in recordings for path in r.files)])
     archive = Archive(recordings, **choices)
     yield archive
     if archive.failures:

@@ -25,8 +25,8 @@ def search(
     jobs: options.Jobs = None,
 ) -> None:
     """Find segments by words. Segments come from label files where there are some, else from the model."""
-    plugins, listing = options.registry_of(plugin, registry), hits.Listing("rank", format, output)
+    plugins, hit_output = options.registry_of(plugin, registry), hits.HitOutput("rank", format, output)
     recordings = Dataset(*inputs, encoding=encoding, registry=plugins, index=False)
     choices = {"pipeline": pipeline, "model": model, "views": views, "overrides": options.overrides_of(settings)}
-    with hits.opened(recordings, listing, registry=plugins, workers=Workers(jobs=jobs), **choices) as archive:
-        listing.send(enumerate(archive.search(words, top=top), start=1))
+    with hits.opened(recordings, hit_output, registry=plugins, workers=Workers(jobs=jobs), **choices) as archive:
+        hit_output.send(enumerate(archive.search(words, top=top), start=1))

@@ -33,15 +33,15 @@ def similar(
     jobs: options.Jobs = None,
 ) -> None:
     """Find the segments most like an example, by what is said and seen."""
-    plugins, listing = options.registry_of(plugin, registry), hits.Listing("rank", format, output)
+    plugins, hit_output = options.registry_of(plugin, registry), hits.HitOutput("rank", format, output)
     recordings = Dataset(*inputs, encoding=encoding, registry=plugins, index=False)
     given = Recording.from_path(example, encoding=encoding, registry=plugins)
     start, end = _seconds(at), _seconds(until)
     choices = {"pipeline": pipeline, "model": model, "views": views, "overrides": options.overrides_of(settings)}
     with hits.opened(
-        recordings, listing, given.files, registry=plugins, workers=Workers(jobs=jobs), **choices
+        recordings, hit_output, given.files, registry=plugins, workers=Workers(jobs=jobs), **choices
     ) as archive:
-        listing.send(enumerate(archive.similar(given, at=start, until=end, top=top), start=1))
+        hit_output.send(enumerate(archive.similar(given, at=start, until=end, top=top), start=1))
 
 
 def _seconds(time: str | None) -> float | None:

@@ -33,6 +33,7 @@ class Spec(Settings):
     """What a pipeline file holds, once `extends` is resolved."""
 
     description: str | None = Field(None, max_length=2000, description="What the pipeline is for.")
+    baseline: bool = Field(False, description="A preset whose own file says so is among the baselines of `compare`.")
     extractors: Extractors = Field(
         {}, description="Settings of extractors; false turns one off. Others run with their defaults if they are read."
     )

@@ -10,9 +10,6 @@ from cuefuse.fusion.early import Early
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.base import Plugin
 
-BASELINE = "Baseline"
-"""A preset is a baseline if its description starts with this word."""
-
 
 def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[str, Pipeline]:
     """Each modality alone, and the way of fusing that the pipeline does not use. `modalities` is by track.
@@ -54,7 +51,7 @@ def baselines_for(pipeline: Pipeline, material: Material) -> dict[str, Pipeline]
     """The baseline presets that need no weights beyond the pipeline's own."""
     baselines = {}
     for name, path in pipeline.registry.presets.items():
-        if YamlDocument.read(path).data.get("description", "").startswith(BASELINE):
+        if YamlDocument.read(path).data.get("baseline"):
             baseline = material.chosen(Pipeline.load(name, registry=pipeline.registry))
             if _with_weights(baseline) <= _with_weights(pipeline):
                 baselines[name] = baseline

@@ -76,7 +76,13 @@ def _picked_rows(column: Measurement, tracks: Tracks) -> Track | None:
         return None
     keep = np.ones(len(track), dtype=bool)
     if column.label is not None:
-        keep &= np.array(getattr(track, "labels", getattr(track, "speakers", ())), dtype=str) == column.label
+        keep &= np.any(
+            [
+                np.array(getattr(track, names, [""] * len(track)), dtype=str) == column.label
+                for names in ("labels", "speakers")
+            ],
+            axis=0,
+        )
     if column.longer_than is not None:
         keep &= track.stops - track.starts > column.longer_than
     if column.value_above is not None:

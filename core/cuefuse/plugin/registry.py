@@ -48,7 +48,7 @@ class Registry:
             if isinstance(plugin, Path):
                 self._register(plugin.stem, partial(sources.run_file, plugin))
             else:
-                self._register(plugin.__module__, partial(sources.Listing, [plugin]))
+                self._register(plugin.__module__, partial(sources.StaticHooks, [plugin]))
 
     @staticmethod
     @cache
@@ -66,7 +66,7 @@ class Registry:
         manager.add_hookspecs(Hooks)
         try:
             source = load()
-            manager.register(source if isinstance(source, sources.Listing) else sources.from_object(source))
+            manager.register(source if isinstance(source, sources.StaticHooks) else sources.from_object(source))
             found = [item for items in manager.hook.cuefuse_plugins() for item in items]
             entries = [replace(item if isinstance(item, Entry) else Entry.of(item), package=package) for item in found]
             presets = [path for folder in manager.hook.cuefuse_presets() for path in sorted(folder.glob("*.yaml"))]

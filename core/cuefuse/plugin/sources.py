@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from cuefuse.plugin.base import Plugin
 
 
-class Listing:
+class StaticHooks:
     """Registers the plugins, and the folder of presets, that it is given."""
 
     def __init__(self, plugins: "Iterable[type[Plugin] | Entry]", presets: Path | None = None) -> None:
@@ -42,7 +42,7 @@ def built_in_catalogue() -> Path:
     return packaged if packaged.exists() else package.parents[1] / "registry.yaml"
 
 
-def from_catalogue(path: Path) -> Listing:
+def from_catalogue(path: Path) -> StaticHooks:
     """A catalogue lists plugins by `kind`, `name` and `import`: a "module:Class", or a "file.py:Class" beside it.
 
     Under `presets` it may name a package that holds pipelines.
@@ -60,7 +60,7 @@ def from_catalogue(path: Path) -> Listing:
             raise CuefuseError(f"{where}: unknown kind {row['kind']!r}. {suggestion(row['kind'], KINDS)}")
         entries.append(_catalogued(row, path.parent))
     presets = document.data.get("presets") if isinstance(document.data, dict) else None
-    return Listing(entries, Path(importlib.import_module(presets).__path__[0]) if presets else None)
+    return StaticHooks(entries, Path(importlib.import_module(presets).__path__[0]) if presets else None)
 
 
 def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
@@ -99,11 +99,11 @@ def from_object(source: object) -> object:
     from cuefuse.plugin.base import Plugin
 
     if isinstance(source, type) and issubclass(source, Plugin):
-        return Listing([source])
+        return StaticHooks([source])
     if isinstance(source, ModuleType) and not hasattr(source, "cuefuse_plugins"):
         classes = [value for value in vars(source).values() if isinstance(value, type) and issubclass(value, Plugin)]
         own = [cls for cls in classes if f"{cls.__module__}.".startswith(f"{source.__name__}.")]
-        return Listing(
+        return StaticHooks(
             cls for cls in own if "name" in vars(cls) or not (inspect.isabstract(cls) or cls.__subclasses__())
         )
     return source

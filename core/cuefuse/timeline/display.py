@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cuefuse.timeline.segments import COMMERCIAL, STORY, UNKNOWN, Segments, clock
-from cuefuse.timeline.tracks import Series, Track
+from cuefuse.timeline.tracks import Series, Text, Track
 
 if TYPE_CHECKING:
     import pandas
@@ -65,7 +65,8 @@ def track_html(track: Track) -> str:
 def _columns(track: Track) -> list[tuple[str, Any]]:
     if isinstance(track, Series):
         return [("start", track.starts), *zip(track.columns, track.values.T, strict=True)]
-    return [(name.removesuffix("s"), getattr(track, name)) for name in track.row_fields]
+    unused = "labels" if isinstance(track, Text) and not any(track.labels) else None
+    return [(name.removesuffix("s"), getattr(track, name)) for name in track.row_fields if name != unused]
 
 
 def _bar(start: float, end: float, colour: str, hint: str = "") -> str:

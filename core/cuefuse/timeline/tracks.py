@@ -53,7 +53,14 @@ class Track:
     row_fields: ClassVar[tuple[str, ...]]
     """The fields that hold one entry a row."""
 
-    def _settle(self, starts: ArrayLike, about: About, **rows: Floats | tuple[str, ...]) -> None:
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ != __name__:
+            raise TrackError(
+                f"{cls.__name__}: there can be no new kind of track, since the cache, the measures and the writers "
+                "know only Points, Spans, Series and Text. Use one of those, with `meta` for whatever else there is."
+            )
+
+    def _set_fields(self, starts: ArrayLike, about: About, **rows: Floats | tuple[str, ...]) -> None:
         kind, times, examined = type(self).__name__, _frozen(starts), about.get("examined")
         if unknown := about.keys() - About.__annotations__.keys():
             raise TrackError(f"{kind} takes no {', '.join(unknown)}.")
@@ -147,7 +154,7 @@ class Points(Track):
     def __init__(
         self, starts: ArrayLike, values: ArrayLike | None = None, labels: Iterable[str] = (), **about: Unpack[About]
     ) -> None:
-        self._settle(starts, about, values=_numbers(values, starts), labels=_strings(labels, starts))
+        self._set_fields(starts, about, values=_numbers(values, starts), labels=_strings(labels, starts))
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -167,7 +174,7 @@ class Spans(Track):
         labels: Iterable[str] = (),
         **about: Unpack[About],
     ) -> None:
-        self._settle(
+        self._set_fields(
             starts, about, ends=_frozen(ends), values=_numbers(values, starts), labels=_strings(labels, starts)
         )
 
@@ -189,7 +196,7 @@ class Series(Track):
         if samples.ndim != 2 or len(columns) not in (0, samples.shape[1]):
             raise TrackError(f"Series: values of shape {samples.shape} do not fit {len(columns)} columns.")
         vars(self)["columns"] = tuple(columns) or tuple(map(str, range(samples.shape[1])))
-        self._settle(starts, about, values=samples)
+        self._set_fields(starts, about, values=samples)
 
     def column(self, name: str) -> Floats:
         return self.values[:, self.columns.index(name)]
@@ -197,12 +204,13 @@ class Series(Track):
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Text(Track):
-    """Timed text: words, caption cues or sentences, each with its speaker where that is known."""
+    """Timed text: words, caption cues or sentences, each with its speaker and a label where those are known."""
 
     ends: Floats
     texts: Sequence[str]
     speakers: Sequence[str]
-    row_fields = ("starts", "ends", "texts", "speakers")
+    labels: Sequence[str]
+    row_fields = ("starts", "ends", "texts", "speakers", "labels")
 
     def __init__(
         self,
@@ -210,10 +218,16 @@ class Text(Track):
         ends: ArrayLike,
         texts: Iterable[str],
         speakers: Iterable[str] = (),
+        labels: Iterable[str] = (),
         **about: Unpack[About],
     ) -> None:
-        self._settle(
-            starts, about, ends=_frozen(ends), texts=tuple(map(str, texts)), speakers=_strings(speakers, starts)
+        self._set_fields(
+            starts,
+            about,
+            ends=_frozen(ends),
+            texts=tuple(map(str, texts)),
+            speakers=_strings(speakers, starts),
+            labels=_strings(labels, starts),
         )
 
 

@@ -6,16 +6,29 @@ from typing import NamedTuple
 
 from cuefuse.timeline.tracks import Text
 
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-"""Kana and Han characters, as a range in a pattern: scripts with no spaces between words."""
+_KANA_AND_HAN = "\u3040-\u30ff\u3400-\u9fff"
+"""Each character is a syllable or a word, so it can be a token alone, which a Thai letter cannot."""
+UNSPACED = f"\u0e00-\u0eff{_KANA_AND_HAN}"
+"""The scripts written with no spaces between words, as ranges for a pattern: Thai, Lao, kana and Han."""
 
+_UNSPACED_OR_WIDE = re.compile(f"[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _PUNCTUATION = re.compile(r"[!-&(-/:-@\[-`{-~¡«»¿،؟।\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]")
-_WORD = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
-UNSPACED_LETTERS = 4
+_WORD = re.compile(f"[{_KANA_AND_HAN}]|[^\\s{_KANA_AND_HAN}]+")
+SYLLABLE_LETTERS = 4
 """A Han character takes about as long to say as four letters."""
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_WORD_AND_SPACE = re.compile(f"[{UNSPACED}][^\\w\\s]*\\s*|[^\\s{UNSPACED}]+\\s*")
+_SYLLABLE = re.compile(f"[{_KANA_AND_HAN}]")
+_WORD_AND_SPACE = re.compile(f"[{_KANA_AND_HAN}][^\\w\\s]*\\s*|[^\\s{_KANA_AND_HAN}]+\\s*")
 SENTENCE_END = re.compile(r"(?:(?P<question>[?\uff1f؟])|[.!…。\uff01।])[\"'”\u2019»)\]」]*\s*$")
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it opens in a script with no spaces between words, or with such a script's full-width punctuation."""
+    return bool(_UNSPACED_OR_WIDE.match(text))
+
+
+def space_between(before: str, after: str) -> str:
+    """What joins two pieces of text: a space, or nothing within an unspaced script."""
+    return "" if is_unspaced(before[-1:]) and is_unspaced(after) else " "
 
 
 def normalise(text: str) -> str:
@@ -24,7 +37,7 @@ def normalise(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """The normalised words. In a script without spaces each character counts as one."""
+    """The normalised words. Each kana or Han character counts as one."""
     plain = normalise(text)
     return plain.split() if plain.isascii() else _WORD.findall(plain)
 
@@ -55,7 +68,7 @@ def timed_words(cues: Text) -> Iterator[Word]:
     """Each word, with the space after it. A cue's time is shared among its words by their length."""
     for start, end, text, speaker in _whole_cues(cues):
         words = _WORD_AND_SPACE.findall(" ".join(text.split()) + " ")
-        lengths = [UNSPACED_LETTERS if _UNSPACED_CHARACTER.match(word) else len(word) for word in words]
+        lengths = [SYLLABLE_LETTERS if _SYLLABLE.match(word) else len(word) for word in words]
         total, said = sum(lengths), 0
         pace = (end - start) / max(total, 1)
         for word, letters in zip(words, lengths, strict=True):

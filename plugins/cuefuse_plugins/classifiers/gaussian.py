@@ -9,7 +9,6 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Classifier, Floats, State, matrices, odds
-from cuefuse_plugins.transforms.covariance import covariance, entropy, spread, whitener
 
 
 class Component(NamedTuple):
@@ -28,13 +27,13 @@ class Generative(Classifier):
         """The density of one class, from its rows."""
 
     def fit(self, X: Floats, y: Array) -> State:
-        X, scale = X.astype(float), spread(X)
+        X, scale = X.astype(float), matrices.spread(X)
         found = [(label, part) for label in range(y.max() + 1) for part in self.components(X[y == label], X)]
         return {
             "classes": np.array([label for label, _ in found]),
             "weights": np.array([part.share * np.mean(y == label) for label, part in found]),
             "means": np.array([part.mean for _, part in found]),
-            "whiteners": np.array([whitener(part.covariance, scale, floor=1e-6) for _, part in found]),
+            "whiteners": np.array([matrices.whitener(part.covariance, scale, floor=1e-6) for _, part in found]),
         }
 
     def decide(self, state: State, X: Floats) -> Floats:
@@ -50,7 +49,8 @@ class Generative(Classifier):
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
         return [
-            f"class {label}: a Gaussian with {weight:.1%} of the rows and an entropy of {entropy(matrix):.4f} bits"
+            f"class {label}: a Gaussian with {weight:.1%} of the rows "
+            f"and an entropy of {matrices.entropy(matrix):.4f} bits"
             for label, weight, matrix in zip(state["classes"], state["weights"], state["whiteners"], strict=True)
         ]
 
@@ -69,7 +69,7 @@ class Gaussian(Generative):
     )
 
     def components(self, rows: Floats, everything: Floats) -> list[Component]:
-        mean, matrix = rows.mean(axis=0), covariance(rows)
+        mean, matrix = rows.mean(axis=0), matrices.covariance(rows)
         if self.estimate == "map":  # the mode under a normal-inverse-Wishart prior
             pull = self.prior_rows / (self.prior_rows + len(rows))
             offset = everything.mean(axis=0) - mean
@@ -85,7 +85,7 @@ class QuadraticDiscriminant(Generative):
     shrinkage: float = Field(default=0.05, ge=0, le=1, description="How far each covariance is drawn.")
 
     def components(self, rows: Floats, everything: Floats) -> list[Component]:
-        matrix = (1 - self.shrinkage) * covariance(rows) + self.shrinkage * np.diag(everything.var(axis=0))
+        matrix = (1 - self.shrinkage) * matrices.covariance(rows) + self.shrinkage * np.diag(everything.var(axis=0))
         return [Component(1.0, rows.mean(axis=0), matrix)]
 
 
@@ -104,7 +104,7 @@ class GaussianMixture(Generative):
         from sklearn import mixture
         from sklearn.exceptions import ConvergenceWarning
 
-        scale, full = spread(everything), self.covariance == "full"
+        scale, full = matrices.spread(everything), self.covariance == "full"
         model = mixture.GaussianMixture(
             max(1, min(self.gaussians, len(rows) // 10)),
             covariance_type="full" if full else "diag",

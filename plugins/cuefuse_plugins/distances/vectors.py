@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import CuefuseError, Distance, Floats, matrices
-from cuefuse_plugins.transforms.covariance import covariance, spread, whitener
 
 
 class Manhattan(Distance):
@@ -58,10 +57,10 @@ class Mahalanobis(Distance):
     def between(self, queries: Floats, items: Floats) -> Floats:
         if self.covariance is None:
             complete = items[~np.isnan(items).any(axis=1)]
-            matrix = whitener(covariance(complete), spread(complete)) if len(complete) else np.eye(items.shape[1])
+            matrix = matrices.whitener_of(complete) if len(complete) else np.eye(items.shape[1])
         elif {len(self.covariance), *map(len, self.covariance)} != {items.shape[1]}:
             raise CuefuseError(f"The covariance must be {items.shape[1]} by {items.shape[1]}, as the vectors are.")
         else:
             stated = np.array(self.covariance)
-            matrix = whitener(stated, np.sqrt(np.where(stated.diagonal() > 0, stated.diagonal(), 1)))
+            matrix = matrices.whitener(stated, np.sqrt(np.where(stated.diagonal() > 0, stated.diagonal(), 1)))
         return Euclidean().between(queries @ matrix, items @ matrix)

@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from cuefuse import Content, Reader, Segment, Segments, Text, Track, Writer, headings, times
+from cuefuse.toolkit.tokens import space_between
 from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
 
 CHAPTERS_HEADER = "WEBVTT - chapters"
@@ -18,7 +19,6 @@ CUE_BREAKING_PAUSE = 1.0
 _CHAPTERS = re.compile(r"\s*WEBVTT(?:[^\n]*|(?:[^\n]*\n){1,3}Kind:[ \t]*)\bchapters\b", re.IGNORECASE)
 _LABELLED = re.compile(r"\d+ \((.+)\)")
 _MISTAKABLE = re.compile(r"<(?=[/\w])|\{(?=\\|\w:)|\\(?=[hNn])|(?<=\d)\s*-+(?=>)|&(?=#?\w+;)")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 
 
 class SrtReader(Reader):
@@ -76,7 +76,7 @@ class VttWriter(Writer):
             payload = (f"<v {_escaped(headings.one_line(speaker))}>" if speaker else "") + _escaped(text)
             for (_, ended, before, _), (begins, _, word, _) in pairwise(rows):
                 pause = f"<{times.timestamp(ended)}>" if times.milliseconds(ended) < times.milliseconds(begins) else ""
-                payload += f"{pause}{_space(before, word)}<{times.timestamp(begins)}>{_escaped(word)}"
+                payload += f"{pause}{space_between(before, word)}<{times.timestamp(begins)}>{_escaped(word)}"
             cues.append(f"{_timing(start, rows[-1][1])}\n{payload}\n")
         return "\n".join(["WEBVTT\n", *cues])
 
@@ -95,7 +95,7 @@ class SrtWriter(Writer):
             return super().track(track)
         cues = []
         for rows in _readable_cues(track):
-            text = rows[0][2] + "".join(_space(a[2], b[2]) + b[2] for a, b in pairwise(rows))
+            text = rows[0][2] + "".join(space_between(a[2], b[2]) + b[2] for a, b in pairwise(rows))
             cues.append((rows[0][0], rows[-1][1], text))
         return _subrip(cues)
 
@@ -119,10 +119,6 @@ def _escaped(text: str) -> str:
     text = html.escape(text.strip(), quote=False).replace("\r", "&#13;")
     text = re.sub(r"\{(?=\\|[A-Za-z]:)", "&#123;", text)
     return re.sub(r"\n(?=[^\S\n]*\n)", "&#10;", text)
-
-
-def _space(before: str, word: str) -> str:
-    return "" if _UNSPACED.match(before[-1:]) and _UNSPACED.match(word) else " "
 
 
 def _readable_cues(transcript: Text) -> list[list[Row]]:

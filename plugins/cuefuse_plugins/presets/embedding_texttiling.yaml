@@ -1,4 +1,5 @@
 description: Baseline with boundaries in the deepest valleys of likeness in meaning.
+baseline: true
 extends: texttiling
 choose:
   by: language

@@ -31,7 +31,7 @@ def split_at_marks(captions: Text) -> tuple[Text, Points]:
     marks.sort()
     starts, ends, texts, speakers = zip(*cues, strict=True) if cues else ((), (), (), ())
     return (
-        replace(captions, starts=np.array(starts), ends=np.array(ends), texts=texts, speakers=speakers),
+        replace(captions, starts=np.array(starts), ends=np.array(ends), texts=texts, speakers=speakers, labels=()),
         Points(
             [time for time, _ in marks],
             values=[3 if story else 2 for _, story in marks],

@@ -24,7 +24,7 @@ FRAME = 0.02 * THINNING
 SURE_OF_LANGUAGE = 0.9
 
 
-class Word(NamedTuple):
+class RecognisedWord(NamedTuple):
     """Times are seconds in the window. `text` has its leading space and its punctuation, which lasts `until`."""
 
     start: float
@@ -34,10 +34,10 @@ class Word(NamedTuple):
     probability: float
 
 
-class Heard(NamedTuple):
+class Hypothesis(NamedTuple):
     language: str
     no_speech: float
-    words: list[Word]
+    words: list[RecognisedWord]
 
 
 def _keep_freed_memory() -> None:
@@ -101,7 +101,7 @@ class Recogniser:
                 log.warning("Whisper cannot use the GPU (%s), and runs on the CPU.", error)
         return ctranslate2.models.Whisper(folder, "cpu", compute_type="auto", **shares)
 
-    def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int) -> list[Heard]:
+    def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int) -> list[Hypothesis]:
         """What is said in each window of up to thirty seconds. With no `language`, it is found from them all."""
         seconds = np.array([len(window) / RATE for window in windows])
         batches = np.array_split(np.arange(len(windows)), min(LANES, len(windows)))
@@ -122,7 +122,7 @@ class Recogniser:
     def _detect(self, encoded: Floats) -> dict[str, float]:
         return {token[2:-2]: chance for token, chance in self._model.detect_language(self._view(encoded[None]))[0]}
 
-    def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int) -> list[Heard]:
+    def _decode(self, encoded: Floats, languages: Array, seconds: Floats, beam: int) -> list[Hypothesis]:
         from faster_whisper.tokenizer import Tokenizer
 
         multilingual = self._model.is_multilingual
@@ -137,10 +137,10 @@ class Recogniser:
         for frames, tokenizer, length, result in zip(encoded, tokenizers, seconds, results, strict=True):
             tokens = before_loop([token for token in result.sequences_ids[0] if token < tokenizer.eot])
             words = self._timed(frames, tokenizer, tokens, length) if tokens else []
-            heard.append(Heard(tokenizer.language_code, result.no_speech_prob, words))
+            heard.append(Hypothesis(tokenizer.language_code, result.no_speech_prob, words))
         return heard
 
-    def _timed(self, encoded: Floats, tokenizer: Any, tokens: list[int], seconds: float) -> list[Word]:
+    def _timed(self, encoded: Floats, tokenizer: Any, tokens: list[int], seconds: float) -> list[RecognisedWord]:
         """Times from the decoder's attention. They cost less than timestamp tokens, and each word has its own."""
         frames = max(round(seconds / FRAME), 4)
         # CTranslate2 counts spectrogram frames, which it takes to be two for each encoded one.
@@ -149,7 +149,7 @@ class Recogniser:
         )[0]
         rows, columns = np.transpose(aligned.alignments)
         times = columns[np.minimum(np.searchsorted(rows, np.arange(len(tokens) + 1)), len(rows) - 1)] * FRAME
-        words: list[Word] = []
+        words: list[RecognisedWord] = []
         first = 0
         for text, pieces in zip(*tokenizer.split_to_word_tokens(tokens), strict=True):
             last = first + len(pieces)
@@ -157,7 +157,7 @@ class Recogniser:
                 words[-1] = words[-1]._replace(text=words[-1].text + text, until=times[last])
             else:
                 probability = float(np.mean(aligned.text_token_probs[first:last]))
-                words.append(Word(times[first], times[last], times[last], text, probability))
+                words.append(RecognisedWord(times[first], times[last], times[last], text, probability))
             first = last
         return words
 

@@ -10,7 +10,7 @@ from cuefuse import Floats, SoundBlock, Text, intervals
 from cuefuse.toolkit.framing import RATE
 from cuefuse.toolkit.tokens import SENTENCE_END
 from cuefuse_plugins.speech.packing import Packing
-from cuefuse_plugins.speech.recogniser import Heard, Recogniser, Word
+from cuefuse_plugins.speech.recogniser import Hypothesis, RecognisedWord, Recogniser
 
 Row = tuple[float, float, str]
 
@@ -18,13 +18,13 @@ LONGEST_WORD, SHORTEST_SKIP, RETRIES = 0.8, 2.0, 2
 """Seconds that a word may last, and seconds of speech with no word that are worth another try."""
 
 
-def is_invented(heard: Heard) -> bool:
+def is_invented(heard: Hypothesis) -> bool:
     """Whether the words are too unlikely for how much the window sounds like no speech at all."""
     sureness = np.mean([word.probability for word in heard.words]) if heard.words else 0.0
     return bool(sureness < 0.3 + 0.4 * heard.no_speech)
 
 
-def _spoken(words: Sequence[Word]) -> Floats:
+def _spoken(words: Sequence[RecognisedWord]) -> Floats:
     """Each word's start and end. One that has swallowed skipped speech lies at the end nearer its own sentence."""
     spans = np.array([(word.start, word.end) for word in words]).reshape(-1, 2)
     opens = np.array([at == 0 or bool(SENTENCE_END.search(words[at - 1].text)) for at in range(len(words))], bool)
@@ -33,7 +33,7 @@ def _spoken(words: Sequence[Word]) -> Floats:
     return spans
 
 
-def _words_of(heard: Sequence[Heard], packing: Packing) -> list[Row]:
+def _words_of(heard: Sequence[Hypothesis], packing: Packing) -> list[Row]:
     rows = []
     for window, opening in zip(heard, packing.edges, strict=False):
         if not is_invented(window):

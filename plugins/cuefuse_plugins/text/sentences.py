@@ -53,6 +53,7 @@ class Sentences(Extractor):
             ends=np.array([row[1] for row in rows]),
             texts=[row[2].strip() for row in rows],
             speakers=[row[3] for row in rows],
+            labels=(),
         )
 
     def _runs(self, words: Iterable[Word]) -> Iterator[list[Word]]:

@@ -12,7 +12,7 @@ from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.lexicon import tokens
 
 
-def _calmed(headline: str, language: str) -> str:
+def _recased(headline: str, language: str) -> str:
     return Spelling([tokens(headline)], language).title(headline.lower()) if headline.isupper() else headline
 
 
@@ -27,7 +27,7 @@ class Headline(Titler):
 
     def titles(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
         screen = tracks.required("screen_text", Text)
-        shown = screen.take(np.array([role == "headline" for role in screen.speakers], dtype=bool))
+        shown = screen.take(np.array([role == "headline" for role in screen.labels], dtype=bool))
         language = written_language(shown.texts) or "en"
         titles = []
         for segment in segments:
@@ -38,5 +38,5 @@ class Headline(Titler):
             for row in np.flatnonzero(own).tolist():
                 seconds[" ".join(shown.texts[row].split())] += inside[row]
             best = [text for text, total in seconds.most_common(1) if total >= self.shortest]
-            titles.append(_calmed(best[0], language) if best and segment.label != COMMERCIAL else "")
+            titles.append(_recased(best[0], language) if best and segment.label != COMMERCIAL else "")
         return titles

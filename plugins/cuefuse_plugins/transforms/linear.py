@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Floats, State, Transform, matrices
-from cuefuse_plugins.transforms.covariance import covariance, spread, whitener
 
 
 class Scale(Transform):
@@ -78,7 +77,7 @@ class Whiten(Projection):
     name = "whiten"
 
     def fit(self, X: Floats, y: Array) -> State:
-        return {"centre": X.mean(axis=0, dtype=float), "matrix": whitener(covariance(X), spread(X))}
+        return {"centre": X.mean(axis=0, dtype=float), "matrix": matrices.whitener_of(X)}
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
         return [f"{column}, whitened" for column in columns]

@@ -58,7 +58,7 @@ class _Showing:
         return inside and not line.moving and line.start - part.start <= DRAWING
 
 
-class _Screen:
+class _LineTracker:
     """The lines that show now, and those that have gone."""
 
     def __init__(self, reader: LineReader, shape: tuple[int, ...], top: float) -> None:
@@ -120,7 +120,7 @@ def follow_lettering(
     stream = ((frame, steps_of(frame.pixels)) for frame in frames)
     if (current := next(stream, None)) is None:
         return []
-    screen = _Screen(reader, current[1].shape, top)
+    screen = _LineTracker(reader, current[1].shape, top)
     while current:
         (frame, steps), following = current, next(stream, None)
         interval = (following[0].time if following else end) - frame.time

@@ -8,12 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Frames, Gives, Inputs, Text, Track, Want
+from cuefuse.toolkit.tokens import is_unspaced, space_between
 from cuefuse_plugins.video.lettering import Lettering, follow_lettering
 from cuefuse_plugins.video.ocr import LineReader
 
 CLOCK = re.compile(r"\W*\d{1,2}\s?[:.h]\s?\d\d(:\d\d)?\s?([ap]\.?m?\.?)?\s?[a-z]{0,4}\W*", re.IGNORECASE)
-UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
-"""Scripts written without spaces between words."""
 TOGETHER = 1.6
 """Seconds within which the lines of one caption come and go."""
 FURNITURE = 900.0
@@ -23,10 +22,11 @@ FURNITURE = 900.0
 class ScreenText(Extractor):
     """Reads the text on the screen with RapidOCR, wherever new lettering has come to rest.
 
-    A row is a block of text for as long as it shows. Its `speaker` is its role: headline, ticker, clock or other.
+    A row is a block of text for as long as it shows. Its label is its role: headline, ticker, clock or other.
     """
 
     name = "screen_text"
+    version = 2
     extra = "ocr"
 
     rate: float = Field(2.0, ge=0.05, le=10, description="How many times a second the picture is checked for change.")
@@ -47,7 +47,7 @@ class ScreenText(Extractor):
         lines = follow_lettering(inputs.frames(), reader, rate=self.rate, top=self.top, end=inputs.tracks.duration)
         blocks = into_blocks(lines)
         starts, ends = np.reshape([(block.start, block.end) for block in blocks], (-1, 2)).T
-        return {"screen_text": Text(starts, ends, [block.text for block in blocks], roles(blocks))}
+        return {"screen_text": Text(starts, ends, [block.text for block in blocks], labels=roles(blocks))}
 
 
 def into_blocks(lines: Sequence[Lettering]) -> list[Lettering]:
@@ -69,10 +69,9 @@ def _merged(lines: Sequence[Lettering], follows: Callable[[Lettering, Lettering]
     for line in lines:
         for index, block in enumerate(blocks):
             if follows(block, line) and _alike(block, line):
-                space = "" if UNSPACED.match(block.text[-1]) and UNSPACED.match(line.text) else " "
                 blocks[index] = replace(
                     block,
-                    text=block.text + space + line.text,
+                    text=block.text + space_between(block.text, line.text) + line.text,
                     start=min(block.start, line.start),
                     left=min(block.left, line.left),
                     right=max(block.right, line.right),
@@ -121,6 +120,6 @@ def roles(blocks: Sequence[Lettering]) -> list[str]:
 
 def _could_be_headline(block: Lettering) -> bool:
     placed = (block.bottom > 0.6 and block.top < 0.91) or block.top < 0.2  # a lower third, or the title of a slide
-    wordy = len(re.findall(r"[^\W\d]{2,}", block.text)) >= 2 or len(UNSPACED.findall(block.text)) >= 4
+    wordy = len(re.findall(r"[^\W\d]{2,}", block.text)) >= 2 or sum(map(is_unspaced, block.text)) >= 4
     prominent = block.right - block.left >= (0.18 if block.bottom > 0.6 else 0.3) and block.size >= 0.03
     return placed and wordy and prominent and not block.moving and 2 <= block.end - block.start < FURNITURE

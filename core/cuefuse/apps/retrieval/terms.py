@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.toolkit.tokens import UNSPACED
 
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 MARKS = "\u0900-\u0dff"
 """The Indic scripts, whose vowel signs are not letters to a pattern."""
 WORD = re.compile(f"[{UNSPACED}]|(?:[^\\W_{UNSPACED}]|[{MARKS}])+")

@@ -7,6 +7,7 @@ import numpy as np
 from cuefuse.base.arrays import Floats
 from cuefuse.timeline.tracks import Points, Series, Spans, Text, Track
 from cuefuse.timeline.trackset import Tracks
+from cuefuse.toolkit.tokens import SENTENCE_END
 
 MAX_SAMPLES = 12_000
 MAX_UNNAMED_COLUMNS = 12
@@ -41,11 +42,11 @@ def curve(times: Floats, values: Floats) -> dict[str, Any]:
 
 
 def transcript_lines(tracks: Tracks) -> list[dict[str, Any]]:
-    """What is said, sentence by sentence if the model reads sentences. Single words are gathered into lines."""
+    """What is said, from the track whose rows are most like sentences. Single words are gathered into lines."""
     spoken = [track for track in tracks.values() if isinstance(track, Text) and _is_speech(track) and len(track)]
     if not spoken:
         return []
-    text = tracks.optional("sentences", Text) or min(spoken, key=len)
+    text = max(spoken, key=lambda track: (_sentence_likeness(track), -len(track)))
     are_words = sum(map(len, text.texts)) < 10 * len(text)
     lines: list[dict[str, Any]] = []
     for start, words, speaker in zip(rounded(text.starts), text.texts, text.speakers, strict=True):
@@ -55,6 +56,12 @@ def transcript_lines(tracks: Tracks) -> list[dict[str, Any]]:
         else:
             lines.append({"start": start, "text": words, "speaker": speaker})
     return lines
+
+
+def _sentence_likeness(text: Text) -> float:
+    """High when many rows end a sentence, unlike paragraphs, and few do not, unlike caption cues and single words."""
+    endings = sum(bool(SENTENCE_END.search(row)) for row in text.texts)
+    return endings * endings / len(text)
 
 
 def rounded(times: Floats) -> Any:

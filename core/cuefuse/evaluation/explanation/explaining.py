@@ -21,7 +21,7 @@ from cuefuse.timeline.tracks import Text
 
 
 @dataclass(frozen=True, repr=False)
-class Learned(Tabulated):
+class ModelExplanation(Tabulated):
     """`shares` says how much each modality or branch matters, and `findings` what each part of the model learned."""
 
     model: str
@@ -37,7 +37,7 @@ class Learned(Tabulated):
 
 
 @dataclass(frozen=True, repr=False)
-class Why(Tabulated):
+class TimeExplanation(Tabulated):
     """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate."""
 
     verdict: str
@@ -64,7 +64,7 @@ def explain(
     model: str | os.PathLike[str] | Model | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
-) -> Learned | Why:
+) -> ModelExplanation | TimeExplanation:
     """What a model or preset has learned; or, given a recording and `at` in seconds, why it answers as it does there.
 
     With a recording alone, the modalities' shares are those in that recording, and not those in training.
@@ -88,7 +88,7 @@ def explain(
     return replace(why, words=_words(fitted, analysis, why.evidence.candidate))
 
 
-def _learned(model: Model, analysis: Analysis | None) -> Learned:
+def _learned(model: Model, analysis: Analysis | None) -> ModelExplanation:
     spec, state, layout = model.pipeline.spec, model.state, model.layout
     findings: dict[str, Sequence[str]] = {}
     with as_plugin_error(f"description of {model.name}"):
@@ -104,22 +104,24 @@ def _learned(model: Model, analysis: Analysis | None) -> Learned:
             findings["decoder"] = spec.decoder.describe(state.get("decoder") or {})
     if layout and analysis:
         shares = mean_shares(layout.fusion, state["fusion"].values(), analysis.table.values)
-    return Learned(model.name, shares, findings)
+    return ModelExplanation(model.name, shares, findings)
 
 
-def _why(model: Model, analysis: Analysis, time: float) -> Why:
+def _why(model: Model, analysis: Analysis, time: float) -> TimeExplanation:
     spec = model.pipeline.spec
     if spec.detects:
         [evidence] = evidence_at(model, analysis, [time])
         events = [
             f"{s.label} ({clock(s.start)} to {clock(s.end)})" for s in analysis.segments if s.start <= time < s.end
         ]
-        return Why(f"Found at {clock(time)}: {', '.join(events) or 'nothing'}. {_judgement(evidence)}", evidence)
+        return TimeExplanation(
+            f"Found at {clock(time)}: {', '.join(events) or 'nothing'}. {_judgement(evidence)}", evidence
+        )
     opened = min(analysis.segments[1:], key=lambda segment: abs(segment.start - time), default=None)
     if opened and abs(opened.start - time) <= spec.tolerance:
         [evidence] = evidence_at(model, analysis, [opened.start])
         title = f" {opened.title!r}" if opened.title else ""
-        return Why(
+        return TimeExplanation(
             f"A boundary at {clock(opened.start)} opens the {opened.label}{title}. {_judgement(evidence)}", evidence
         )
     [evidence] = evidence_at(model, analysis, [time], reach=spec.tolerance)
@@ -127,7 +129,7 @@ def _why(model: Model, analysis: Analysis, time: float) -> Why:
     verdict = f"No boundary lies within {spec.tolerance:g} s of {clock(time)}{nearest}. {_judgement(evidence)}"
     if (evidence.probability or 0) >= 0.5:
         verdict += " The decoder passed it over for segments of likelier lengths or labels."
-    return Why(verdict, evidence)
+    return TimeExplanation(verdict, evidence)
 
 
 def _words(model: Model, analysis: Analysis, time: float | None) -> str:

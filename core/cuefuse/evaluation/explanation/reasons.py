@@ -30,7 +30,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class _Calmed:
+class _Ablation:
     """Some rows of the table with one cue made usual, and for each row what was unusual about it."""
 
     modality: str
@@ -67,7 +67,7 @@ def modalities_at(model: Model, analysis: Analysis, label: str, rows: Array) -> 
     return found
 
 
-def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Calmed]:
+def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Ablation]:
     """A predicate is a cue, and so are all of a track's measurements together, since they stand in for each other."""
     table, summaries = analysis.table.values, _summaries(model, analysis.tracks)
     predicates = [getattr(measured, "is_predicate", True) for measured in layout.measured]
@@ -84,10 +84,10 @@ def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -
         if predicates[columns[0]]:
             texts = [names[0] if value == 1 else f"it is not so that {names[0]}" for value in values[:, 0]]
         X[:, columns] = np.where(np.isnan(values), np.nan, usual)
-        yield _Calmed(layout.modalities[columns[0]], X, texts)
+        yield _Ablation(layout.modalities[columns[0]], X, texts)
 
 
-def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Calmed]:
+def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Ablation]:
     """The series that reach fusion only through learners."""
     read = dict.fromkeys(need.track for learner in model.pipeline.spec.learners.values() for need in learner.wants())
     passed_over = {*model.pipeline.fused_tracks(), *_summaries(model, analysis.tracks)}
@@ -97,11 +97,11 @@ def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array
             continue
         values = series.values[nearest(series.starts, analysis.table.starts[rows])]
         usual, texts = _oddest(series.values, values, [f"{name} ({column})" for column in series.columns])
-        calm = replace(series, values=np.where(np.isnan(series.values), np.nan, usual))
-        table = layout.table(_derived_again(model, analysis.tracks.plus({name: calm}), changed={name}))
+        ablated = replace(series, values=np.where(np.isnan(series.values), np.nan, usual))
+        table = layout.table(_derived_again(model, analysis.tracks.plus({name: ablated}), changed={name}))
         if np.array_equal(table.starts, analysis.table.starts):
             wide = [f"the {name} here and nearby"] * len(rows)
-            yield _Calmed(series.modality, table.values[rows], wide if len(series.columns) > WIDE else texts)
+            yield _Ablation(series.modality, table.values[rows], wide if len(series.columns) > WIDE else texts)
 
 
 def _summaries(model: Model, tracks: Tracks) -> set[str]:

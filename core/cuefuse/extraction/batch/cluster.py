@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from cuefuse.base.errors import CuefuseError, import_extra
-from cuefuse.extraction.batch.outcome import Outcome, Work, attempt_in_worker, parcel_of
+from cuefuse.extraction.batch.outcome import Outcome, Work, attempt_in_worker, pickled_work
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
@@ -28,7 +28,7 @@ def on_cluster(
         raise CuefuseError(f"{scheduler}: no Dask scheduler answers there. Start one with `dask scheduler`.") from error
     with client:
         # A task rather than scattered data, which would be lost with the worker that held it.
-        parcel = client.submit(bytes, parcel_of(work, cache, registry), pure=False)
+        payload = client.submit(bytes, pickled_work(work, cache, registry), pure=False)
         waiting, running, finished = (
             iter(recordings),
             dict[Any, Recording](),
@@ -37,7 +37,7 @@ def on_cluster(
 
         def submit(count: int) -> None:
             for recording in islice(waiting, count):
-                running[future := client.submit(attempt_in_worker, parcel, recording, pure=False)] = recording
+                running[future := client.submit(attempt_in_worker, payload, recording, pure=False)] = recording
                 finished.add(future)
 
         submit(IN_FLIGHT)

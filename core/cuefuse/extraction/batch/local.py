@@ -12,7 +12,7 @@ from typing import TypeVar
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from cuefuse.base.cores import available_cores
-from cuefuse.extraction.batch.outcome import Outcome, Work, attempt_in_worker, parcel_of
+from cuefuse.extraction.batch.outcome import Outcome, Work, attempt_in_worker, pickled_work
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
@@ -42,14 +42,14 @@ def in_processes(
     def new_process() -> ProcessPoolExecutor:
         return ProcessPoolExecutor(1, env=environment, initializer=_follow_parent, initargs=(os.getpid(),))
 
-    parcel, waiting = parcel_of(work, cache, registry), deque(recordings)
+    payload, waiting = pickled_work(work, cache, registry), deque(recordings)
     idle = [new_process() for _ in range(jobs)]
     running: dict[Future[Outcome[T]], tuple[ProcessPoolExecutor, Recording]] = {}
     try:
         while waiting or running:
             while waiting and idle:
                 process, recording = idle.pop(), waiting.popleft()
-                running[process.submit(attempt_in_worker, parcel, recording)] = process, recording
+                running[process.submit(attempt_in_worker, payload, recording)] = process, recording
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 process, recording = running.pop(future)
                 crashed = isinstance(future.exception(), BrokenProcessPool)

@@ -51,7 +51,7 @@ def attempt(work: Work[T], recording: Recording, cache: Cache) -> Outcome[T]:
         return Outcome.failed(recording, str(error))
 
 
-def parcel_of(work: Work[Any], cache: Cache, registry: Registry) -> bytes:
+def pickled_work(work: Work[Any], cache: Cache, registry: Registry) -> bytes:
     """The registry goes first: loading it runs the user's plugin files, which the rest refers to."""
     import cloudpickle
 
@@ -59,13 +59,13 @@ def parcel_of(work: Work[Any], cache: Cache, registry: Registry) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def _opened(parcel: bytes) -> tuple[Registry, Work[Any], Cache]:
-    return cast(tuple[Registry, Work[Any], Cache], pickle.loads(parcel))
+def _unpickled(payload: bytes) -> tuple[Registry, Work[Any], Cache]:
+    return cast(tuple[Registry, Work[Any], Cache], pickle.loads(payload))
 
 
-def attempt_in_worker(parcel: bytes, recording: Recording) -> Outcome[Any]:
+def attempt_in_worker(payload: bytes, recording: Recording) -> Outcome[Any]:
     def work(recording: Recording, local_cache: Cache) -> Any:
-        _, opened, cache = _opened(parcel)  # a worker that lacks a plugin fails here, with a message
+        _, opened, cache = _unpickled(payload)  # a worker that lacks a plugin fails here, with a message
         return opened(recording, cache)
 
     handler = BufferingHandler(MAX_WARNINGS)

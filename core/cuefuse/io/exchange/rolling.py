@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from cuefuse.toolkit.tokens import is_unspaced
+
 ROLLING_SHARE = 0.15
 """Captions roll when at least this share of cues carry on from the one before. Speech repeats itself far less."""
 
@@ -41,8 +43,7 @@ def _with_words_whole(texts: list[str]) -> list[str]:
     for index, text in enumerate(texts):
         if text.startswith(_CONTINUES):
             added = text[1:]
-            is_spaced_script = added[0] < "\u0e00"
-            ending = added.split(maxsplit=1)[0] if is_spaced_script else ""
+            ending = "" if is_unspaced(added) else added.split(maxsplit=1)[0]
             texts[previous] += ending
             texts[index] = added[len(ending) :].lstrip()
         if texts[index]:
