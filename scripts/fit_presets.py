@@ -94,7 +94,7 @@ def fit_preset(preset: str, data: Path) -> None:
     if preset.startswith("chapters"):
         # The sets with chapters leave their sponsor reads unmarked, and the set with sponsor reads has no chapters.
         model.state["learners"] |= sponsor_learners(preset)
-    model.save(model.pipeline.registry.presets[preset].with_suffix(SUFFIX))
+    model.save(model.pipeline.registry.presets[preset].with_suffix(SUFFIX), overwrite=True)
 
 
 def fit_genre(data: Path) -> None:

@@ -3,14 +3,12 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError, PluginError
-from cuefuse.base.files import write_text
 from cuefuse.base.tabulated import Tabulated
 from cuefuse.evaluation.evaluating import material_for
 from cuefuse.evaluation.material import Material
@@ -18,6 +16,7 @@ from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.variants import baselines_for, fusion_variants
 from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.fusion.splits import Fold
+from cuefuse.io import outputs
 from cuefuse.model.pipeline import Data, Pipeline
 from cuefuse.model.segmenter import as_pipeline
 from cuefuse.plugin.registry import Registry
@@ -61,8 +60,8 @@ class Comparison(Tabulated):
 
         return comparison_page(self)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(Path(path), self.to_html())
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        outputs.save("comparison", path, self.to_html(), (), overwrite)
 
 
 def compare(

@@ -89,6 +89,11 @@ class Outputs:
         return _short(self.command), _short(*sorted(set(map(os.path.realpath, self.inputs))))
 
 
+def save(kind: str, path: str | os.PathLike[str], content: str | bytes, read: Iterable[Path], overwrite: bool) -> None:
+    """For an object's `save`. The program that is running stands for the command and its inputs."""
+    Outputs(f"save {kind}", map(Path, sys.argv[:1]), also_read=read, overwrite=overwrite).write(Path(path), content)
+
+
 def is_result_of(command: str, path: Path) -> bool:
     """Whether this command wrote the file as it now is, from any inputs."""
     return any(origin[0] == _short(command) for origin in ledger.origins_of(path))

@@ -15,9 +15,10 @@ from cuefuse.base.version import __version__
 from cuefuse.config.layers import Layer
 from cuefuse.extraction.cache import Cache
 from cuefuse.features.table import Layout, Table
+from cuefuse.io import outputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.learning import can_run, derive, learners_behind
-from cuefuse.model.model_file import Contents, check_versions, read_model, versions_of, write_model
+from cuefuse.model.model_file import Contents, check_versions, pack_model, read_model, versions_of
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Controls, Trainable
 from cuefuse.plugin.registry import Registry
@@ -94,13 +95,17 @@ class Model:
         check_versions(contents.plugins, versions_of(pipeline.plugins()), path)
         return model.under(pipeline.changed(overrides or {}))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        outputs.save("model", path, self.to_bytes(), self.pipeline.files, overwrite)
+
+    def to_bytes(self) -> bytes:
+        """The content of its model file."""
         pipeline = self.pipeline
         pipeline.require_saveable()
         data = {key: value for key, value in pipeline.to_data(extractors=True).items() if key != "choose"}
         plugins = pipeline.plugins()
         contents = Contents(pipeline=data, plugins=versions_of(plugins), trained_on=self.trained_on, state=self.state)
-        write_model(contents, Path(path))
+        return pack_model(contents)
 
     def under(self, pipeline: "Pipeline") -> "Model":
         """What this model learned, run by a pipeline that differs only where nothing was learned."""

@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 
 from cuefuse.base import bundle
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.files import replacing
 from cuefuse.base.version import __version__
 from cuefuse.base.yaml_document import MAX_DEPTH, MAX_VALUES
 from cuefuse.plugin.base import Plugin
@@ -45,14 +44,13 @@ def versions_of(plugins: Iterable[Plugin]) -> dict[str, int]:
     return dict(sorted({f"{plugin.kind} {plugin.name}": plugin.version for plugin in plugins}.items()))
 
 
-def write_model(contents: Contents, path: Path) -> None:
+def pack_model(contents: Contents) -> bytes:
     try:
         data = bundle.pack(dict(contents), compress=True)
         bundle.unpack(data, limit=MAX_BYTES, json_limit=MAX_JSON_BYTES)  # never write what could not be opened
     except (TypeError, bundle.BundleError) as error:
-        raise CuefuseError(f"{path}: the model cannot be saved: {error}.") from error
-    with replacing(path) as scratch:
-        scratch.write_bytes(data)
+        raise CuefuseError(f"the model cannot be saved: {error}.") from error
+    return data
 
 
 def read_model(path: Path) -> Contents:

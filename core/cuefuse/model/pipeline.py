@@ -11,16 +11,16 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from cuefuse.base.errors import CuefuseError, suggestion
-from cuefuse.base.files import write_text
 from cuefuse.config import saving
 from cuefuse.config.checking import check
-from cuefuse.config.layers import Layer, load_layers, merged
+from cuefuse.config.layers import Layer, load_layers, merged, strings_in
 from cuefuse.config.spec import plugins_in
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.engine import Extraction
 from cuefuse.features.table import Layout
 from cuefuse.fusion.sample_size import few_samples_warnings
+from cuefuse.io import outputs
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for, reachable
@@ -114,8 +114,16 @@ class Pipeline:
         self.require_saveable()
         return saving.as_yaml(self.to_data())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        write_text(Path(path), self.to_yaml())
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        outputs.save("pipeline", path, self.to_yaml(), self.files, overwrite)
+
+    @property
+    def files(self) -> list[Path]:
+        """What it was read from, and its plugin files and local weights: nothing may be written over these."""
+        layers = [Path(layer.document.name) for layer in self.layers if layer.folder or layer.preset]
+        plugins = [plugin for plugin in self.registry.plugins if isinstance(plugin, Path)]
+        weights = [file for name in strings_in(self.spec) if Path(name).is_absolute() for file in Path(name).glob("*")]
+        return [*layers, *plugins, *self.registry.catalogues, *weights]
 
     def foreign(self) -> list[str]:
         """The scikit-learn objects that stand in for plugins."""
