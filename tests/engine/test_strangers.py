@@ -92,7 +92,7 @@ def npy(array=None, *, shape=None):
         ({"arrays/0.npy": npy(shape=(10**13,))}, "damaged"),
         ({"manifest.json": "[" * 200_000}, "damaged"),
         ({"manifest.json": " " * (17 * 2**20)}, "larger than the limit"),
-        ({"manifest.json": '{"format": 2}'}, "Upgrade cuefuse"),
+        ({"manifest.json": '{"format": 3}'}, "Upgrade cuefuse"),
         ({"manifest.json": '{"format": 1}'}, "pipeline is missing"),
     ],
     ids=["pickle", "false shape", "deep", "long", "newer", "bare"],

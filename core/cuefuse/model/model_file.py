@@ -11,11 +11,12 @@ from cuefuse.base import bundle
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
 from cuefuse.base.yaml_document import MAX_DEPTH, MAX_VALUES
+from cuefuse.config.format1.steps import migrated
 from cuefuse.plugin.base import Plugin
 
 log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".cuefuse"
 MAX_BYTES = 512 * 2**20
 MAX_JSON_BYTES = 16 * 2**20
@@ -71,6 +72,8 @@ def read_model(path: Path) -> Contents:
         part = ".".join(map(str, error.errors()[0]["loc"]))
         raise CuefuseError(f"{path}: cannot be opened as a model: its {part} is missing or damaged.") from error
     _check_size(contents.pipeline, path)
+    if contents.format < FORMAT:
+        contents.pipeline, contents.state = migrated(contents.pipeline, contents.state, name=str(path))
     return contents
 
 

@@ -1,0 +1,31 @@
+"""The steps from format 1 to format 2.
+
+Each edits a pipeline's merged settings and its model's state, which is empty for a pipeline file, in place. It leaves
+alone what has today's shape, even in part: a pipeline file has no format number, and is known to be old by that.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from cuefuse.base.arrays import State
+from cuefuse.base.errors import CuefuseError
+
+STEPS: list[Callable[[dict[str, Any], State], None]] = []
+
+
+def migrated(pipeline: dict[str, Any], state: State, *, name: str) -> tuple[dict[str, Any], State]:
+    """`name` is the file that they came from."""
+    pipeline, state = _copied(pipeline), _copied(state)
+    try:
+        for step in STEPS:
+            step(pipeline, state)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise CuefuseError(f"{name}: its settings or weights of format 1 are damaged ({error}).") from error
+    return pipeline, state
+
+
+def _copied(value: Any) -> Any:
+    """New mappings and lists around the same values, so that what YAML shared through an anchor is edited apart."""
+    if isinstance(value, dict):
+        return {key: _copied(item) for key, item in value.items()}
+    return list(map(_copied, value)) if isinstance(value, list) else value
