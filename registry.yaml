@@ -328,6 +328,10 @@ plugins:
   import: cuefuse_plugins.audio.repeats:Familiar
   summary: 'Sound known from the training recordings: what recurred across them, and what was labelled a commercial.'
 - kind: learner
+  name: fusion
+  import: cuefuse_plugins.together.fused:Fused
+  summary: 'The log-odds of a fusion of its own, as a series: of each label over spans, or of a boundary at times.'
+- kind: learner
   name: jingle
   import: cuefuse_plugins.audio.jingle:Jingle
   summary: Finds every playing of the sounds that were labelled in training. The value is the likeness, from 0 to 1.
@@ -387,6 +391,10 @@ plugins:
   name: boosting
   import: cuefuse_plugins.classifiers.boosting:Boosting
   summary: 'Histogram gradient boosting: fast on many rows, and reads missing values as they are.'
+- kind: classifier
+  name: evidence
+  import: cuefuse_plugins.classifiers.evidence:Evidence
+  summary: A prior, plus each column's weight times its distance from its resting value. An unknown column adds nothing.
 - kind: classifier
   name: gaussian
   import: cuefuse_plugins.classifiers.gaussian:Gaussian
@@ -532,7 +540,7 @@ plugins:
 - kind: reader
   name: csv
   import: cuefuse_plugins.formats.spreadsheet:CsvReader
-  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label and title.'
+  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label, title and checked.'
 - kind: reader
   name: edl
   import: cuefuse_plugins.formats.edl:EdlReader
@@ -585,7 +593,7 @@ plugins:
 - kind: writer
   name: csv
   import: cuefuse_plugins.formats.spreadsheet:CsvWriter
-  summary: start,end,label,title,confidence in seconds; for a track, start,end,label.
+  summary: start,end,label,title,confidence in seconds, and checked for corrections; for a track, start,end,label.
 - kind: writer
   name: edl
   import: cuefuse_plugins.formats.edl:EdlWriter

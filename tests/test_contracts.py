@@ -6,7 +6,11 @@ from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
 
-SETTINGS = {"whisper": {"model": "tiny"}, "features": {"file": "energy"}}
+SETTINGS = {
+    "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
+    "whisper": {"model": "tiny"},
+    "features": {"file": "energy"},
+}
 BUILT_INS = [entry for entry in cuefuse.Registry().entries if entry.package == BUILT_IN]
 
 

@@ -38,6 +38,9 @@ from .evaluation.tuning import tune as tune
 from .extraction.batch.workers import BatchError as BatchError
 from .extraction.batch.workers import Workers as Workers
 from .extraction.cache import Cache as Cache
+from .features.candidates import Candidates as Candidates
+from .features.sections import Fusion as Fusion
+from .features.table import Layout as Layout
 from .features.table import Table as Table
 from .fusion import matrices as matrices
 from .fusion import odds as odds

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from cuefuse import Controls, Example, Points, Scores, Segment, Segments, Series, Spans, Tracks
 from cuefuse_plugins.decoders.best_path import Lattice
-from cuefuse_plugins.decoders.contenders import UNFITTED, calibrate, confidence
+from cuefuse_plugins.decoders.boundary_peaks import UNFITTED, calibrate, confidence
 from cuefuse_plugins.decoders.durations import Durations
-from cuefuse_plugins.decoders.habits import LOG_SECONDS
+from cuefuse_plugins.decoders.label_counts import LOG_SECONDS
 from cuefuse_plugins.decoders.peaks import EqualSpacing, Peaks
 
 TIMES = np.arange(2.0, 600, 2)
@@ -64,6 +64,21 @@ def test_label_evidence_makes_one_commercial_with_edges_on_likely_boundaries():
     assert [(s.start, s.label) for s in found] == [(0, "story"), (200, "commercial"), (300, "story")]
 
 
+def test_each_segment_has_the_mean_probability_of_its_label():
+    odds = Series(TIMES, np.where((TIMES >= 200) & (TIMES < 300), np.log(3), -np.log(9)), ["commercial"])
+    found = decode({200: 0.7, 300: 0.7}, Durations(labels=["odds"]), tracks={"odds": odds})
+    assert [s.label_confidence for s in found] == [0.9, 0.75, 0.9]
+    assert decode(GRADED)[0].label_confidence is None
+
+
+@given(st.integers(0, 1000), st.floats(0, 1))
+def test_no_unusual_label_is_less_likely_than_the_least(seed, least):
+    odds = Series(TIMES, np.repeat(np.random.default_rng(seed).normal(0, 2, 13), 23), ["ad"])
+    found = decode(GRADED, Durations(labels=["odds"], lean=2, least=least), tracks={"odds": odds})
+    assert found.cover(600)
+    assert all(s.label_confidence >= least - 0.001 for s in found if s.label == "ad")
+
+
 def test_a_label_that_never_follows_itself_is_not_split():
     truth = Segments([Segment(0, 200, "programme"), Segment(200, 260, "ad"), Segment(260, 600, "programme")])
     state = Durations().fit([Example("a", "a", Tracks({}, duration=600), truth, scores({200: 0.9, 260: 0.9}))])
@@ -96,7 +111,7 @@ def test_the_best_path_is_the_best_of_all(seed):
     lattice = Lattice(times, rng.normal(1, 1, 6), evidence, rng.normal(size=(2, 51)), rng.normal(size=(2, 2)), 3.0)
 
     def worth(path):
-        total = sum(lattice.transitions[a, b] + lattice.merits[place] for (_, a), (place, b) in pairwise(path))
+        total = sum(lattice.transitions[a, b] + lattice.gains[place] for (_, a), (place, b) in pairwise(path))
         for (first, label), (last, _) in pairwise([*path, (5, 0)]):
             seconds = times[last] - times[first]
             total += evidence[last, label] - evidence[first, label] - 1e6 * (seconds < 3)

@@ -7,7 +7,9 @@ from cuefuse import Points, Segment, Segments, Series, Spans, Text
 
 
 def test_segments_as_a_frame_and_in_a_notebook():
-    segments = Segments([Segment(0, 65, title="<script>"), Segment(65, math.inf, "commercial", confidence=0.5)])
+    segments = Segments(
+        [Segment(0, 65, title="<script>"), Segment(65, math.inf, "commercial", confidence=0.5, label_confidence=0.9)]
+    )
     frame = segments.to_frame()
     assert frame.iloc[1].to_dict() == {
         "start": 65,
@@ -15,6 +17,7 @@ def test_segments_as_a_frame_and_in_a_notebook():
         "label": "commercial",
         "title": "",
         "confidence": 0.5,
+        "label_confidence": 0.9,
     }
     cells = [cell.text for cell in fromstring(segments._repr_html_()).iter("td")]
     assert cells[:4] == ["0:00", "1:05", "story", "<script>"]

@@ -15,6 +15,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         print(line)
 
 
+def _chance(probability: float | None) -> str:
+    return "" if probability is None else f"{probability:.2f}"
+
+
 def print_result(result: "Segments | Track", *, heading: str | None = None) -> None:
     # Imported here, since `cuefuse plugins` prints tables too and must not wait for numpy.
     from cuefuse.plugin.formats import row_labels
@@ -28,9 +32,9 @@ def print_result(result: "Segments | Track", *, heading: str | None = None) -> N
         print_table(("start", "end", "label"), ((f"{start:.2f}", f"{end:.2f}", label) for start, end, label in rows))
         return
     print_table(
-        ("start", "end", "label", "confidence", "title"),
+        ("start", "end", "label", "confidence", "label confidence", "title"),
         (
-            (clock(s.start), clock(s.end), s.label, "" if s.confidence is None else f"{s.confidence:.2f}", s.title)
+            (clock(s.start), clock(s.end), s.label, _chance(s.confidence), _chance(s.label_confidence), s.title)
             for s in result
         ),
     )

@@ -1,11 +1,12 @@
 """The predicate language: what a column measures, and how to say it in words."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
 
-from cuefuse.features.references import KnownTrack, Offer, offer_in
+from cuefuse.features.references import KnownTrack, offer_in
 from cuefuse.plugin.base import Settings
+from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Series
 
 Measure = Literal[
@@ -30,6 +31,12 @@ OF_SERIES: tuple[Measure, ...] = ("value", "mean", "max", "min", "std", "change"
 LONGEST_WINDOW = 3600.0
 Seconds = Annotated[float, Field(ge=0, le=LONGEST_WINDOW)]
 Offset = Annotated[float, Field(ge=-LONGEST_WINDOW, le=LONGEST_WINDOW)]
+
+
+class Declared(Protocol):
+    """Knows what the provider of each track says of it."""
+
+    def require(self, track: str) -> Gives: ...
 
 
 class Window(Settings):
@@ -68,7 +75,14 @@ class Window(Settings):
         return f"from {-first:g} s before the candidate to {last:g} s after it"
 
 
-class Measurement(Settings):
+class Weighted(Settings):
+    """What may be stated of a column, so that it counts without training."""
+
+    weight: float | None = Field(None, ge=-100, le=100, description="Its weight, for a classifier that takes them.")
+    resting: float = Field(0.0, ge=-1e6, le=1e6, description="Its usual value, which is no evidence either way.")
+
+
+class Measurement(Weighted):
     """One measure of a track in a window. With `above` or `below` it is a predicate: true, false or unknown."""
 
     track: KnownTrack
@@ -111,8 +125,8 @@ class Measurement(Settings):
     def tracks(self) -> list[str]:
         return [name for name in (self.track, self.inside, self.outside) if name]
 
-    def sentence(self, offer: Offer | None = None) -> str:
-        """With the offer, tracks are called by their nouns."""
+    def sentence(self, declared: Declared | None = None) -> str:
+        """Given their declarations, tracks are called by their nouns."""
         filters = {
             "({})": self.column,
             "labelled {!r}": self.label,
@@ -122,7 +136,7 @@ class Measurement(Settings):
             "outside any {}": self.outside,
         }
         name = self.track.replace("_", " ")
-        noun = (offer and offer.require(self.track).noun) or (
+        noun = (declared and declared.require(self.track).noun) or (
             name if self.measure in OF_SERIES else f"a stretch of {name}"
         )
         what = " ".join([noun, *(form.format(given) for form, given in filters.items() if given is not None)])
@@ -131,7 +145,7 @@ class Measurement(Settings):
         return PHRASES[self.measure].format(what=what, when=self.window) + (tests and f" is {tests}")
 
 
-class Combination(Settings):
+class Combination(Weighted):
     """Predicates joined. It is unknown only where its unknown parts could change the answer."""
 
     all: "tuple[Column, ...]" = Field((), max_length=20, description="Each of these is true.")
@@ -154,14 +168,14 @@ class Combination(Settings):
     def tracks(self) -> list[str]:
         return [name for part in self.parts for name in part.tracks()]
 
-    def sentence(self, offer: Offer | None = None) -> str:
-        every, some, none = ([part.sentence(offer) for part in parts] for parts in (self.all, self.any, self.none))
+    def sentence(self, declared: Declared | None = None) -> str:
+        every, some, none = ([part.sentence(declared) for part in parts] for parts in (self.all, self.any, self.none))
         either = [f"either {', or '.join(some)}"] if some else []
         return ", and ".join([*every, *either, *(f"it is not so that {part}" for part in none)])
 
 
 def _form(given: Any) -> str:
-    is_combination = isinstance(given, dict) and given.keys() & Combination.model_fields.keys()
+    is_combination = isinstance(given, dict) and given.keys() & {"all", "any", "none"}
     return "<combination>" if is_combination or isinstance(given, Combination) else "<measurement>"
 
 

@@ -9,8 +9,9 @@ from cuefuse.features.candidates import Candidates
 from cuefuse.features.predicates import Column, Seconds
 from cuefuse.features.references import KnownTrack, offer_in
 from cuefuse.fusion.early import Early
+from cuefuse.fusion.foreign import as_classifier
 from cuefuse.fusion.late import Late
-from cuefuse.fusion.settings import EarlySettings, LateSettings
+from cuefuse.fusion.settings import EarlySettings, LateSettings, Stated
 from cuefuse.plugin.base import Settings
 
 
@@ -33,7 +34,17 @@ class Branch(EarlySettings):
     def _reads_something(self, info: ValidationInfo) -> Self:
         if offer_in(info.context) and not (self.tracks or self.columns):
             raise ValueError("give it some `tracks` or `columns` to read")
+        self.with_stated_weights()
         return self
+
+    def with_stated_weights(self) -> Self:
+        """This branch with its columns' weights handed to its classifier. A column that states none gets 0."""
+        if all(column.weight is None for column in self.columns):
+            return self
+        if self.tracks or self.binarizer or self.transforms:
+            raise ValueError("columns with a `weight` go to the classifier alone: no tracks, binarizer or transforms")
+        weights, resting = [column.weight or 0.0 for column in self.columns], [c.resting for c in self.columns]
+        return self.model_copy(update={"classifier": as_classifier(self.classifier).with_stated(weights, resting)})
 
     def read_tracks(self) -> list[str]:
         own = self.candidates.tracks() if self.candidates else []
@@ -51,6 +62,15 @@ class Branches(LateSettings):
     branches: dict[
         str, Annotated[Annotated[Branch, Tag("<branch>")] | Annotated["Fusion", Tag("<fusion>")], Discriminator(_form)]
     ] = Field(min_length=1, max_length=50, description="The branches, by name.")
+
+    def with_resting_values(self) -> Self:
+        """These settings with the resting values that are written on columns."""
+        stated = dict(self.stated or {})
+        for name, branch in self.branches.items():
+            if isinstance(branch, Branch) and any(resting := tuple(column.resting for column in branch.columns)):
+                own = stated.get(name, Stated())
+                stated[name] = own.model_copy(update={"resting": resting}) if own.resting is None else own
+        return self.model_copy(update={"stated": stated})
 
 
 class Fusion(Settings):
@@ -78,9 +98,9 @@ class Fusion(Settings):
         def built(part: Branch | Fusion) -> Early | Late:
             if isinstance(part, Fusion):
                 return part.build(select)
-            return Early(part, *select(part), presence_counts=part.candidates is not None)
+            return Early(part.with_stated_weights(), *select(part), presence_counts=part.candidates is not None)
 
         if self.late:
-            return Late(self.late, {name: built(branch) for name, branch in self.late.branches.items()})
+            return Late(self.late.with_resting_values(), {name: built(b) for name, b in self.late.branches.items()})
         assert self.early is not None
         return built(self.early)

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.features.candidates import Candidates
 from cuefuse.features.measuring import measure
-from cuefuse.features.predicates import Combination, Measurement
-from cuefuse.features.references import Offer
+from cuefuse.features.predicates import Combination, Declared, Measurement
 from cuefuse.features.sections import Branch, Fusion
 from cuefuse.features.standard_columns import standard_columns
 from cuefuse.timeline.intervals import nearest
 from cuefuse.timeline.tracks import Spans
 from cuefuse.timeline.trackset import Tracks
+from cuefuse.toolkit.targets import LEFT_OUT
 
 if TYPE_CHECKING:
     import pandas
@@ -59,13 +59,13 @@ class Layout:
     """
 
     def __init__(
-        self, candidates: Candidates, fusion: Fusion, offer: Offer, series: Mapping[str, Sequence[str]]
+        self, candidates: Candidates, fusion: Fusion, declared: Declared, series: Mapping[str, Sequence[str]]
     ) -> None:
-        self._candidates, self._offer, self._series = candidates, offer, series
+        self._candidates, self._declared, self._series = candidates, declared, series
         self._slots: dict[_Slot, int] = {}
         self.fusion = fusion.build(self._select)
         self.measured = [slot.column for slot in self._slots]
-        self.columns = [column.sentence(offer) for column in self.measured]
+        self.columns = [column.sentence(declared) for column in self.measured]
         self.modalities = list(map(self._modality, self.measured))
 
     def _select(self, branch: Branch) -> tuple[list[int], list[str]]:
@@ -73,7 +73,7 @@ class Layout:
         asked: list[Measurement | Combination] = list(branch.columns)
         for name in branch.tracks:
             width = len(self._series.get(name, ()))
-            asked += standard_columns(self._offer.require(name), branch.windows, of_spans=of_spans, width=width)
+            asked += standard_columns(self._declared.require(name), branch.windows, of_spans=of_spans, width=width)
         columns: list[Measurement | Combination] = []
         for column in asked:
             columns += self._for_each_series_column(column)
@@ -93,7 +93,7 @@ class Layout:
 
     def _modality(self, column: Measurement | Combination) -> str:
         if isinstance(column, Measurement):
-            return self._offer.require(column.track).modality
+            return self._declared.require(column.track).modality
         modalities = set(map(self._modality, column.parts))
         return modalities.pop() if len(modalities) == 1 else MIXED
 
@@ -114,6 +114,16 @@ class Layout:
                 near = gaps <= slot.reach
                 values[near, index] = measure(slot.column, tracks, found)[picks[near]]
         return Table(rows.starts, rows.ends, values, self.columns, self.modalities)
+
+    def fit(self, tables: Sequence[Table], targets: Sequence[Array], groups: Sequence[str]) -> State | None:
+        """The fusion's state, from each recording's table, targets and group. None when the rows are of one class."""
+        kept = [own != LEFT_OUT for own in targets]
+        y = np.concatenate([own[rows] for own, rows in zip(targets, kept, strict=True)])
+        if len(np.unique(y)) < 2:
+            return None
+        X = np.concatenate([table.values[rows] for table, rows in zip(tables, kept, strict=True)])
+        numbers = np.unique(groups, return_inverse=True)[1]
+        return self.fusion.fit(X, y, np.repeat(numbers, [rows.sum() for rows in kept]))
 
 
 def _match(rows: Spans, own: Spans) -> tuple[Spans, Array, Floats]:

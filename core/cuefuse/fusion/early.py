@@ -104,7 +104,8 @@ class Early(Fusion):
 
     def _fit_steps(self, X: Floats, y: Array, *, compact: bool) -> State:
         settings = self.settings
-        steps: State = {"known": known_cells(X, axis=0), "compact": compact, "filling": None, "transforms": []}
+        known = known_cells(X, axis=0) | self.classifier.weighs_unseen_columns
+        steps: State = {"known": known, "compact": compact, "filling": None, "transforms": []}
         if not compact:
             X = self._hiding_unknown(steps, X)
             if settings.binarizer is not None:

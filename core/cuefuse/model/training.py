@@ -18,7 +18,7 @@ from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN, Segments
 from cuefuse.timeline.tracks import Series
-from cuefuse.toolkit.targets import LEFT_OUT, boundary_targets, span_targets
+from cuefuse.toolkit.targets import boundary_targets, span_targets
 
 if TYPE_CHECKING:
     from cuefuse.model.pipeline import Pipeline
@@ -67,9 +67,9 @@ class FusionFitting:
     """The examples' tables, measured once, and the fits made from them: one for boundaries, or one for each label."""
 
     def __init__(self, pipeline: "Pipeline", layout: Layout, examples: Sequence[Example]) -> None:
-        self.spec, self.fusion, self.examples = pipeline.spec, layout.fusion, examples
+        self.spec, self.layout, self.examples = pipeline.spec, layout, examples
         self.tables = [layout.table(example.tracks) for example in examples]
-        self.groups = np.unique(inner_groups(examples), return_inverse=True)[1]
+        self.groups = inner_groups(examples)
         named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
         self.labels = sorted(named) if self.spec.detects else [BOUNDARY]
 
@@ -86,14 +86,10 @@ class FusionFitting:
 
     def _fit_label(self, seen: Sequence[Example | None], label: str) -> State | None:
         """None when the rows are all of one class."""
-        targets = {i: self._targets(self.tables[i], example.labels, label) for i, example in enumerate(seen) if example}
-        y = np.concatenate([found[found != LEFT_OUT] for found in targets.values()])
-        if len(np.unique(y)) < 2:
-            return None
-        X = np.concatenate([self.tables[i].values[found != LEFT_OUT] for i, found in targets.items()])
-        groups = np.repeat(self.groups[list(targets)], [(found != LEFT_OUT).sum() for found in targets.values()])
+        used = [(table, e, group) for table, e, group in zip(self.tables, seen, self.groups, strict=True) if e]
+        targets = [self._targets(table, example.labels, label) for table, example, _ in used]
         with as_plugin_error("fusion"):
-            return self.fusion.fit(X, y, groups)
+            return self.layout.fit([table for table, _, _ in used], targets, [group for _, _, group in used])
 
     def fit(self, examples: Sequence[Example]) -> dict[str, State]:
         states = {label: state for label in self.labels if (state := self._fit_label(examples, label))}
@@ -118,7 +114,7 @@ class FusionFitting:
                     table = self.tables[index]
                     rows = (table.starts >= fold.start) & (table.starts < fold.end)
                     if state and rows.any():
-                        odds[index][rows, column] = self.fusion.log_odds(state, table.values[rows])
+                        odds[index][rows, column] = self.layout.fusion.log_odds(state, table.values[rows])
         return [
             replace(example, scores=Scores(table.starts, table.ends, scores, tuple(self.labels)))
             for example, table, scores in zip(self.examples, self.tables, odds, strict=True)

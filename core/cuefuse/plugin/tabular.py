@@ -54,6 +54,8 @@ class Classifier(Plugin):
     """Whether it reads sparse matrices and arrays of bytes or booleans. Otherwise it gets dense floats."""
     gives_log_odds: ClassVar[bool] = False
     """Whether decisions are log-odds (for many classes, log-probabilities), so that it has `predict_proba`."""
+    weighs_unseen_columns: ClassVar[bool] = False
+    """Whether it can use a column that training never had. Otherwise a fusion hides that column from it."""
 
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
@@ -69,6 +71,10 @@ class Classifier(Plugin):
     def given(self, width: int) -> State | None:
         """The state for `width` columns if it takes no training, as with published weights. It must give log-odds."""
         return None
+
+    def with_stated(self, weights: Sequence[float], resting: Sequence[float]) -> Self:
+        """This classifier with the weights and resting values that a pipeline writes on its columns."""
+        raise ValueError(f"the classifier {self.name!r} takes no `weight` on its columns. Use evidence or maxent")
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
         """What it learned, a line a finding and the weightiest first, given what each column says."""

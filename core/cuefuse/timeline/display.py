@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT = 1000, 28
 SEGMENTS_SHOWN, ROWS_SHOWN, COLUMNS_SHOWN = 100, 8, 10
+SEGMENT_COLUMNS = ("start", "end", "label", "title", "confidence", "label_confidence")
 COLOURS = {STORY: "#4c8dea", COMMERCIAL: "#f08c4a", UNKNOWN: "#9aa1af"}
 OTHER_COLOUR = "#3bb3a5"
 
@@ -22,9 +23,9 @@ OTHER_COLOUR = "#3bb3a5"
 def segments_frame(segments: Segments) -> "pandas.DataFrame":
     import pandas
 
-    rows = [(s.start, s.end, s.label, s.title, s.confidence) for s in segments]
-    frame = pandas.DataFrame(rows, columns=["start", "end", "label", "title", "confidence"])
-    return frame.astype({"start": float, "end": float, "confidence": float})
+    rows = [(s.start, s.end, s.label, s.title, s.confidence, s.label_confidence) for s in segments]
+    frame = pandas.DataFrame(rows, columns=SEGMENT_COLUMNS)
+    return frame.astype({"start": float, "end": float, "confidence": float, "label_confidence": float})
 
 
 def track_frame(track: Track) -> "pandas.DataFrame":
@@ -42,11 +43,17 @@ def segments_html(segments: Segments) -> str:
         for s in segments[:WIDTH]
     )
     rows = [
-        (clock(s.start), clock(s.end) if math.isfinite(s.end) else "", s.label, s.title, s.confidence)
+        (
+            clock(s.start),
+            clock(s.end) if math.isfinite(s.end) else "",
+            s.label,
+            s.title,
+            s.confidence,
+            s.label_confidence,
+        )
         for s in segments[:SEGMENTS_SHOWN]
     ]
-    header = ("start", "end", "label", "title", "confidence")
-    return _figure(f"{len(segments)} segments", bars, header, rows, more=len(segments) > SEGMENTS_SHOWN)
+    return _figure(f"{len(segments)} segments", bars, SEGMENT_COLUMNS, rows, more=len(segments) > SEGMENTS_SHOWN)
 
 
 def track_html(track: Track) -> str:

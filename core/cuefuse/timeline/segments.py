@@ -25,7 +25,8 @@ TOUCHING = 0.05
 
 @dataclass(frozen=True)
 class Segment:
-    """`confidence` is the probability of the boundary that opens it or, for a detection, of its label.
+    """`confidence` is the probability of the boundary that opens it (for a detection, of its label), and
+    `label_confidence` is the probability of its label.
 
     In a label file that gives starts only, the last `end` is infinite until the recording's length is known.
     `line` is where the segment stood in that file. `checked` says whether a person has checked it, where that is known.
@@ -38,6 +39,7 @@ class Segment:
     confidence: float | None = None
     line: int | None = field(default=None, compare=False, repr=False)
     checked: bool | None = field(default=None, repr=False)
+    label_confidence: float | None = None
 
     @property
     def duration(self) -> float:
@@ -93,7 +95,7 @@ class Segments(Sequence[Segment]):
         return Segments(closed, meta=self.meta)
 
     def to_frame(self) -> "pandas.DataFrame":
-        """A data frame with the columns start, end, label, title and confidence."""
+        """A data frame with the columns start, end, label, title, confidence and label_confidence."""
         from cuefuse.timeline.display import segments_frame
 
         return segments_frame(self)

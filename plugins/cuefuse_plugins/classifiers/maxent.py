@@ -1,7 +1,7 @@
 """Maximum entropy over predicates."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -42,6 +42,9 @@ class MaximumEntropy(Classifier):
         max_length=100_000,
         description="Published weights, one a predicate, to use with no training. Training starts from them.",
     )
+
+    def with_stated(self, weights: Sequence[float], resting: Sequence[float]) -> Self:
+        return self.model_copy(update={"weights": self.weights or tuple(weights)})
 
     def given(self, width: int) -> State | None:
         if self.weights is None:

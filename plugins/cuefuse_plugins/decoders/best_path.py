@@ -1,23 +1,26 @@
 """The best whole segmentation, by dynamic programming over where each segment starts and which label it has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuefuse import Floats
-from cuefuse_plugins.decoders.habits import LOG_SECONDS
+from cuefuse import Array, Floats
+from cuefuse_plugins.decoders.label_counts import LOG_SECONDS
+
+RULED_OUT = 1e6
+"""A cost that no evidence outweighs."""
 
 
 @dataclass(frozen=True)
 class Lattice:
     """The places where segments may meet, from 0 to the recording's end, and what each choice is worth.
 
-    `merits` (places) is for a boundary there; `evidence` (places, labels) is summed from the start;
+    `gains` (places) is for a boundary there; `evidence` (places, labels) is summed from the start;
     `lengths` (labels, grid) is for a segment's length; `transitions` (labels, labels) for one label after another.
     """
 
     times: Floats
-    merits: Floats
+    gains: Floats
     evidence: Floats
     lengths: Floats
     transitions: Floats
@@ -39,16 +42,23 @@ class Lattice:
             options = opening[:starts] + self.evidence[end] - self.evidence[:starts]
             if end < last:  # the first and the last segment may be cut short, so their lengths say nothing
                 log_seconds = np.log(times[end] - times[1:starts])
-                options[1:] += np.array([np.interp(log_seconds, LOG_SECONDS, merits) for merits in self.lengths]).T
+                options[1:] += np.array([np.interp(log_seconds, LOG_SECONDS, gains) for gains in self.lengths]).T
             began[end], totals = options.argmax(axis=0), options.max(axis=0)
             onward = totals[:, None] + self.transitions
-            previous[end], opening[end] = onward.argmax(axis=0), onward.max(axis=0) + self.merits[end] + bias
+            previous[end], opening[end] = onward.argmax(axis=0), onward.max(axis=0) + self.gains[end] + bias
         path, place, label = [], last, int(totals.argmax())
         while place:
             place = int(began[place, label])
             path.append((place, label))
             label = int(previous[place, label])
         return path[::-1]
+
+    def without(self, firsts: Array, lasts: Array, labels: Array) -> "Lattice":
+        """The same choices, except that each of these labels is ruled out from its first place to its last."""
+        evidence = self.evidence.copy()
+        for first, last, label in zip(firsts, lasts, labels, strict=True):
+            evidence[:, label] -= RULED_OUT * (np.arange(len(evidence)) - first).clip(0, last - first)
+        return replace(self, evidence=evidence)
 
     def best_of_about(self, count: int) -> list[tuple[int, int]]:
         """The best path among those whose number of segments comes nearest to `count`."""

@@ -24,9 +24,9 @@ from cuefuse import (
 )
 from cuefuse.toolkit.targets import checked_boundaries, is_checked, labels_by_time
 from cuefuse_plugins.decoders.best_path import Lattice
-from cuefuse_plugins.decoders.contenders import UNFITTED, Contenders, calibrate, confidence, threshold
-from cuefuse_plugins.decoders.habits import count_habits, length_merits, repeats, usual_length
-from cuefuse_plugins.decoders.label_evidence import summed_evidence
+from cuefuse_plugins.decoders.boundary_peaks import UNFITTED, BoundaryPeaks, calibrate, confidence, threshold
+from cuefuse_plugins.decoders.label_counts import count_label, length_gains, may_repeat, usual_length
+from cuefuse_plugins.decoders.label_evidence import label_chances, summed_evidence
 from cuefuse_plugins.decoders.snapping import snapped
 
 
@@ -38,7 +38,8 @@ class Durations(Decoder):
     """The best whole segmentation, given boundary scores, label scores and each label's learned lengths.
 
     It aims at the highest expected F1 within the tolerance. A segment's confidence is the probability that a true
-    boundary lies that near to its start, calibrated on out-of-fold scores.
+    boundary lies that near to its start, calibrated on out-of-fold scores. Its label confidence is the mean
+    probability that `labels` give its label.
     """
 
     name = "durations"
@@ -52,6 +53,7 @@ class Durations(Decoder):
     )
     detail: float = Field(0.0, ge=-10, le=10, description="Log-odds added for each boundary, besides the user's own.")
     lean: float = Field(0.0, ge=-10, le=10, description="Log-odds added in favour of the unusual labels.")
+    least: float = Field(0.0, ge=0, le=1, description="The least probability at which a segment gets an unusual label.")
     length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
     cuts: TrackName | None = Field(None, description="Boundaries move onto the starts of this track, such as shots.")
@@ -68,19 +70,19 @@ class Durations(Decoder):
         labels = labels_by_time(truths)
         state = {
             "labels": labels,
-            "habits": [count_habits(truths, label) for label in labels],
+            "habits": [count_label(truths, label) for label in labels],
             "calibration": self._calibrated(scored, start.get("calibration", UNFITTED)),
         }
         guesses = [self.decode(state, scores, example.tracks, Controls()) for example, scores in scored]
-        habits = [count_habits(truths, label, guesses=guesses, start=_habits_of(start, label)) for label in labels]
-        return state | {"habits": habits}
+        counts = [count_label(truths, label, guesses=guesses, start=_counts_of(start, label)) for label in labels]
+        return state | {"habits": counts}
 
     def _calibrated(self, scored: Sequence[tuple[Example, Scores]], start: State) -> State:
         expected: list[Floats] = [np.empty(0)]
         hits: list[Floats] = [np.empty(0)]
         boundaries = 0
         for example, scores in scored:
-            found, truth = Contenders.of(scores, tolerance=self.tolerance), checked_boundaries(example.labels)
+            found, truth = BoundaryPeaks.of(scores, tolerance=self.tolerance), checked_boundaries(example.labels)
             judged = found.is_peak & is_checked(found.times, example.labels)
             expected.append(found.own[judged])
             hits.append(self._hits(found.times[judged], found.own[judged], truth))
@@ -103,36 +105,51 @@ class Durations(Decoder):
         ]
         evidence = {label: series for series in present for label in series.columns}
         labels = list(dict.fromkeys([*(state.get("labels") or [STORY])[:1], *sorted(evidence)]))
-        habits = [_habits_of(state, label) or count_habits([], label) for label in labels]
-        found = Contenders.of(scores, tolerance=self.tolerance)
+        counts = [_counts_of(state, label) or count_label([], label) for label in labels]
+        found = BoundaryPeaks.of(scores, tolerance=self.tolerance)
         places, times = self._places(found, summed_evidence(evidence, labels, found.times, lean=self.lean), tracks)
         sure = confidence(calibration, found.own)
-        merits = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
-        edges = np.r_[0, times, tracks.duration]
+        gains = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
+        edges, spoken = np.r_[0, times, tracks.duration], np.r_[0, found.times[places], tracks.duration]
         lattice = Lattice(
             times=edges,
-            merits=np.r_[0, merits, 0],
-            evidence=summed_evidence(evidence, labels, np.r_[0, found.times[places], tracks.duration], lean=self.lean),
-            lengths=self.length_weight * np.array([length_merits(habit) for habit in habits]),
-            transitions=self._transitions(habits),
+            gains=np.r_[0, gains, 0],
+            evidence=summed_evidence(evidence, labels, spoken, lean=self.lean),
+            lengths=self.length_weight * np.array([length_gains(own) for own in counts]),
+            transitions=self._transitions(counts),
             shortest=self.shortest if controls.shortest is None else controls.shortest,
         )
-        path = lattice.best_of_about(controls.count) if controls.count else lattice.best(self.detail + controls.detail)
+        while True:
+            path = (
+                lattice.best_of_about(controls.count) if controls.count else lattice.best(self.detail + controls.detail)
+            )
+            firsts, kinds = np.array(path).T
+            lasts = np.append(firsts[1:], len(edges) - 1)
+            chances = label_chances(evidence, labels, spoken[np.append(firsts, -1)])[np.arange(len(path)), kinds]
+            doubtful = (kinds > 0) & (chances < self.least)
+            if not doubtful.any():
+                break
+            lattice = lattice.without(firsts[doubtful], lasts[doubtful], kinds[doubtful])
         shown = np.r_[1, confidence(calibration, np.where(found.is_peak, found.own, found.near))[places]]
-        ends = [*(place for place, _ in path[1:]), -1]
         return Segments(
-            Segment(float(edges[place]), float(edges[end]), labels[label], confidence=round(float(shown[place]), 3))
-            for (place, label), end in zip(path, ends, strict=True)
+            Segment(
+                float(edges[first]),
+                float(edges[last]),
+                labels[kind],
+                confidence=round(float(shown[first]), 3),
+                label_confidence=round(float(chance), 3) if evidence else None,
+            )
+            for first, last, kind, chance in zip(firsts, lasts, kinds, chances, strict=True)
         )
 
-    def _transitions(self, habits: Sequence[State]) -> Floats:
+    def _transitions(self, counts: Sequence[State]) -> Floats:
         """What it is worth for each label to follow each. Where no other label can be told, the usual one repeats."""
-        may_repeat = [len(habits) == 1 or repeats(habit, usual=not index) for index, habit in enumerate(habits)]
-        transitions = np.full((len(habits), len(habits)), -self.switch)
-        np.fill_diagonal(transitions, np.where(may_repeat, 0, -np.inf))
+        allowed = [len(counts) == 1 or may_repeat(own, usual=not index) for index, own in enumerate(counts)]
+        transitions = np.full((len(counts), len(counts)), -self.switch)
+        np.fill_diagonal(transitions, np.where(allowed, 0, -np.inf))
         return transitions
 
-    def _places(self, found: Contenders, evidence: Floats, tracks: Tracks) -> tuple[Array, Floats]:
+    def _places(self, found: BoundaryPeaks, evidence: Floats, tracks: Tracks) -> tuple[Array, Floats]:
         """The candidates worth weighing (the peaks, and those near a change of label) and their snapped times."""
         leading = np.diff(evidence, axis=0).argmax(axis=1)
         changes = np.flatnonzero(np.diff(leading)) + 1
@@ -146,12 +163,13 @@ class Durations(Decoder):
         return places[kept][inside], times[inside]
 
     def describe(self, state: State) -> list[str]:
-        return [
-            f"{label}: usually lasts {clock(usual_length(habits))}, and "
-            f"{'may follow' if repeats(habits, usual=label == state['labels'][0]) else 'never follows'} another {label}"
-            for label, habits in zip(state.get("labels", ()), state.get("habits", ()), strict=True)
-        ]
+        lines = []
+        for index, label in enumerate(state.get("labels", ())):
+            counts = state["habits"][index]
+            follows = "may follow" if may_repeat(counts, usual=not index) else "never follows"
+            lines.append(f"{label}: usually lasts {clock(usual_length(counts))}, and {follows} another {label}")
+        return lines
 
 
-def _habits_of(state: State, label: str) -> State | None:
+def _counts_of(state: State, label: str) -> State | None:
     return dict(zip(state.get("labels", ()), state.get("habits", ()), strict=True)).get(label)

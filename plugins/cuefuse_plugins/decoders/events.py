@@ -24,6 +24,7 @@ from cuefuse import (
     second_counts,
     span_counts,
 )
+from cuefuse.toolkit.peaks import best_runs
 
 # The plainest first, since the first of several equally good settings is kept.
 THRESHOLDS = (0.0, -1.0, 1.0, -2.0, 2.0)
@@ -69,7 +70,9 @@ class Events(Decoder):
         if state.get("one_label") and len(scores.starts) == 1 and not np.isnan(scores.log_odds).all():
             best = np.nanargmax(scores.log_odds[0])
             confidence = float(probability(scores.log_odds[0, best]))
-            return Segments([Segment(0.0, tracks.duration, scores.labels[best], confidence=confidence)])
+            return Segments(
+                [Segment(0.0, tracks.duration, scores.labels[best], confidence=confidence, label_confidence=confidence)]
+            )
         events: list[Segment] = []
         for label in scores.labels:
             threshold, cost = state.get("labels", {}).get(label, self._settings()[0])
@@ -100,12 +103,13 @@ class Events(Decoder):
         opens = np.r_[True, scores.starts[1:] > np.maximum.accumulate(scores.ends)[:-1] + self.bridge]
         # A recording that is one candidate, such as a clip, has no stray moments to guard against.
         costs = settings[:, 1] * (len(log_odds) > 1)
-        inside = _best_paths(np.nan_to_num(log_odds[:, None] - settings[:, 0]), costs, opens)
+        inside = best_runs(np.nan_to_num(log_odds[:, None] - settings[:, 0]), costs, opens)
         chances = probability(log_odds)
 
         def event(rows: Array) -> Segment:
             start, end = float(scores.starts[rows[0]]), float(scores.ends[rows].max())
-            return Segment(start, end, label, confidence=float(np.nanmean(chances[rows])))
+            chance = float(np.nanmean(chances[rows]))
+            return Segment(start, end, label, confidence=chance, label_confidence=chance)
 
         return [
             Segments(
@@ -115,14 +119,3 @@ class Events(Decoder):
             )
             for path in inside.T
         ]
-
-
-def _best_paths(gains: Floats, costs: Floats, opens: Array) -> Array:
-    """Whether each candidate lies in an event, shape (candidates, settings), by Viterbi's algorithm."""
-    lead = np.empty_like(gains)  # of the best path that ends inside an event over the best that ends outside
-    for row, gain in enumerate(gains):
-        lead[row] = gain + (-costs if opens[row] else np.minimum(np.maximum(lead[row - 1], -costs), 0))
-    inside = lead > 0
-    for row in np.flatnonzero(~opens)[::-1]:
-        inside[row - 1] |= inside[row] & (lead[row - 1] > -costs)
-    return inside

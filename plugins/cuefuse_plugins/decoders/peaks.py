@@ -1,7 +1,7 @@
 """Simple decoders, with no labels or lengths. The baselines are made of them."""
 
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 
 import numpy as np
 from pydantic import Field
@@ -25,6 +25,7 @@ from cuefuse import (
     Tracks,
     match_times,
 )
+from cuefuse.toolkit.peaks import highest_apart
 from cuefuse.toolkit.targets import checked_boundaries, is_checked, labels_by_time
 
 SPACINGS = (5.0, 15.0, 30.0, 60.0, 120.0)
@@ -53,15 +54,11 @@ def _cut_at(times: Floats, duration: float, state: State) -> Segments:
     return Segments(Segment(start, end, state.get("label", STORY)) for start, end in pairwise(edges))
 
 
-def highest_apart(times: Floats, heights: Floats, *, duration: float, spacing: float, most: int) -> Floats:
+def _highest(times: Floats, heights: Floats, *, duration: float, spacing: float, most: int) -> Floats:
     """The times of the highest points, highest first, each at least `spacing` from the others and from both ends."""
     spacing = max(spacing, 1e-3)
-    left = np.where(np.isnan(heights) | (times < spacing) | (times > duration - spacing), -np.inf, heights)
-    picked: list[float] = []
-    while len(picked) < most and left.max(initial=-np.inf) > -np.inf:
-        picked.append(times[left.argmax()])
-        left[np.abs(times - picked[-1]) < spacing] = -np.inf
-    return np.array(picked)
+    inner = np.where((times >= spacing) & (times <= duration - spacing) & (heights > -np.inf), heights, np.nan)
+    return times[[row for row, _ in islice(highest_apart(times, inner, reach=spacing - 1e-9), most)]]
 
 
 class EqualSpacing(Decoder):
@@ -112,7 +109,7 @@ class Peaks(Decoder):
                 np.maximum(np.round(duration / lengths).astype(int) - 1, 0),
             )
             for (column, heights), spacing in product(curves.items(), SPACINGS):
-                picked = highest_apart(times, heights, duration=duration, spacing=spacing, most=counts.max())
+                picked = _highest(times, heights, duration=duration, spacing=spacing, most=counts.max())
                 checked = is_checked(picked, example.labels)
                 tally = tallies.setdefault((column, spacing), np.zeros((len(lengths), 2)))
                 for row, count in enumerate(counts):
@@ -131,5 +128,5 @@ class Peaks(Decoder):
         spacing = state.get("spacing", 2 * self.tolerance) if controls.shortest is None else controls.shortest
         most = _wanted(state, tracks.duration, controls) - 1
         return _cut_at(
-            highest_apart(times, heights, duration=tracks.duration, spacing=spacing, most=most), tracks.duration, state
+            _highest(times, heights, duration=tracks.duration, spacing=spacing, most=most), tracks.duration, state
         )

@@ -46,6 +46,7 @@ class _Chapter(_Part):
     label: str | None = None
     title: str | None = Field(None, validation_alias=AliasChoices("title", "text", "name", AliasPath("tags", "title")))
     confidence: float | None = None
+    label_confidence: float | None = None
     checked: bool | None = None
     toc: bool = True
 
@@ -98,6 +99,7 @@ class JsonReader(Reader):
                 c.title or "",
                 c.confidence,
                 checked=c.checked,
+                label_confidence=c.label_confidence,
             )
             for c in document.chapters
             if c.toc  # the others only change a podcast's picture
@@ -131,6 +133,7 @@ class JsonWriter(Writer):
                 "label": s.label,
                 "title": s.title,
                 "confidence": None if s.confidence is None else round(s.confidence, 3),
+                "label_confidence": None if s.label_confidence is None else round(s.label_confidence, 3),
                 **({} if s.checked is None else {"checked": s.checked}),
             }
             for s in segments

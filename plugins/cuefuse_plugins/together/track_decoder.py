@@ -21,8 +21,10 @@ class FromTrack(Decoder):
     def decode(self, state: State, scores: Scores, tracks: Tracks, controls: Controls) -> Segments:
         spans = tracks.optional(self.track, Spans) or Spans(np.empty(0), np.empty(0))
         spans = spans.take(spans.ends - spans.starts >= (controls.shortest or 0))
-        rows = zip(spans.starts.tolist(), spans.ends.tolist(), spans.labels, spans.values.tolist(), strict=True)
+        rows = zip(
+            spans.starts.tolist(), spans.ends.tolist(), spans.labels, spans.values.clip(0, 1).tolist(), strict=True
+        )
         return Segments(
-            Segment(start, end, label or self.track, confidence=min(max(value, 0.0), 1.0))
+            Segment(start, end, label or self.track, confidence=value, label_confidence=value)
             for start, end, label, value in sorted(rows, key=lambda row: -row[3])[: controls.count]
         )

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
 from cuefuse.timeline.scores import BOUNDARY
 from cuefuse.timeline.segments import Segments
+from cuefuse.toolkit.peaks import highest_apart
 
 log = logging.getLogger(__name__)
 
@@ -92,10 +94,4 @@ class Review:
 
 def _peaks(times: Floats, chances: Floats) -> list[int]:
     """The rows of the likeliest candidates that have no likelier one close by, in order of time."""
-    is_free = np.isfinite(chances)
-    rows: list[int] = []
-    for row in np.argsort(-chances, kind="stable").tolist():
-        if is_free[row] and len(rows) < MOST_PEAKS:
-            rows.append(row)
-            is_free[slice(*np.searchsorted(times, [times[row] - PEAK_SECONDS, times[row] + PEAK_SECONDS]))] = False
-    return sorted(rows)
+    return sorted(row for row, _ in islice(highest_apart(times, chances, reach=PEAK_SECONDS), MOST_PEAKS))

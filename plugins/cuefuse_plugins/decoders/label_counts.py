@@ -25,7 +25,7 @@ def _length_counts(segmentations: Sequence[Segments], label: str) -> Floats:
     return np.bincount(places, minlength=len(LOG_SECONDS)).astype(float)
 
 
-def count_habits(
+def count_label(
     truths: Sequence[Segments], label: str, *, guesses: Sequence[Segments] = (), start: State | None = None
 ) -> State:
     """The label's true and `guessed` `lengths` on the grid, how often it is `followed`, and how often `repeated`."""
@@ -37,26 +37,26 @@ def count_habits(
     return {**counts, "followed": len(nexts), "repeated": nexts.count(label)}
 
 
-def repeats(habits: State, *, usual: bool) -> bool:
+def may_repeat(counts: State, *, usual: bool) -> bool:
     """Whether one segment with this label may follow another: stories do, but a commercial break is one segment.
 
     Where the labels do not show it, only the `usual` label may.
     """
-    return bool(habits["repeated"] >= 0.15 * habits["followed"]) if habits["followed"] else usual
+    return bool(counts["repeated"] >= 0.15 * counts["followed"]) if counts["followed"] else usual
 
 
-def length_merits(habits: State) -> Floats:
+def length_gains(counts: State) -> Floats:
     """For each length on the grid, the log of how much commoner it is in truth than in guesses made from the scores.
 
     The scores already know much about lengths, so only this excess is new evidence.
     """
-    true, guessed = habits["lengths"], habits["guessed"]
+    true, guessed = counts["lengths"], counts["guessed"]
     if not guessed.any():
         return np.zeros(len(LOG_SECONDS))
     kernel = np.exp(-0.5 * ((LOG_SECONDS[:, None] - LOG_SECONDS) / BANDWIDTH) ** 2)
     return np.asarray(np.log((kernel @ true + 2) / (kernel @ guessed * true.sum() / guessed.sum() + 2)))
 
 
-def usual_length(habits: State) -> float:
+def usual_length(counts: State) -> float:
     """The median, in seconds."""
-    return float(np.exp(LOG_SECONDS[np.searchsorted(np.cumsum(habits["lengths"]), habits["lengths"].sum() / 2)]))
+    return float(np.exp(LOG_SECONDS[np.searchsorted(np.cumsum(counts["lengths"]), counts["lengths"].sum() / 2)]))

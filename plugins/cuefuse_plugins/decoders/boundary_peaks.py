@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from cuefuse import Array, Floats, Scores, State, probability
+from cuefuse.toolkit.peaks import highest_apart
 
 RADII = np.array([0.0, 0.33, 0.66, 1.0])
 SHARES = np.array([0.1, 0.1, 0.1, 0.7])
 """Nested windows, as multiples of the tolerance, and their weights. The inner ones favour the likeliest sentence."""
 NEGLIGIBLE = 1e-3
 UNFITTED: State = {"scale": 1.2, "power": 1.0, "f1": 0.6}
-IMAGINED_BOUNDARIES = 10
+PRIOR_BOUNDARIES = 10
 
 
 @dataclass(frozen=True)
-class Contenders:
+class BoundaryPeaks:
     """For each candidate, the expected number of boundaries `near` it, and those that are its `own`.
 
     Each peak owns all that is near it and that no higher peak took, so that no boundary is counted twice.
@@ -27,7 +28,7 @@ class Contenders:
     is_peak: Array
 
     @classmethod
-    def of(cls, scores: Scores, *, tolerance: float) -> "Contenders":
+    def of(cls, scores: Scores, *, tolerance: float) -> "BoundaryPeaks":
         times = scores.starts
         chances = np.nan_to_num(probability(scores.log_odds[:, 0]))
         reaches = RADII[:, None] * tolerance
@@ -37,11 +38,12 @@ class Contenders:
             totals = np.concatenate([[0], np.cumsum(left)])
             return np.asarray(SHARES @ (totals[lasts] - totals[firsts]))
 
-        own, is_peak, unclaimed = chances.copy(), np.zeros(len(times), dtype=bool), chances.copy()
-        while (offers := gathered(unclaimed) * (unclaimed > 0)).max(initial=0) > NEGLIGIBLE:
-            peak = offers.argmax()
-            own[peak], is_peak[peak] = offers[peak], True
-            unclaimed[firsts[-1, peak] : lasts[-1, peak]] = 0
+        own, is_peak = chances.copy(), np.zeros(len(times), dtype=bool)
+        possible = np.where(chances > 0, chances, np.nan)
+        for row, expected in highest_apart(times, possible, reach=tolerance, pooling=gathered):
+            if expected <= NEGLIGIBLE:
+                break
+            own[row], is_peak[row] = expected, True
         return cls(times, gathered(chances), own, is_peak)
 
 
@@ -57,17 +59,17 @@ def calibrate(expected: Floats, hits: Floats, *, boundaries: int, start: State) 
 
     def loss(trial: State) -> float:
         chance = confidence(trial, expected)
-        straying = sum(np.log(trial[name] / start[name]) ** 2 for name in trial)
-        return float(10 * straying - hits @ np.log(chance) - (1 - hits) @ np.log1p(-chance))
+        penalty = sum(np.log(trial[name] / start[name]) ** 2 for name in trial)
+        return float(10 * penalty - hits @ np.log(chance) - (1 - hits) @ np.log1p(-chance))
 
     best = min(({"scale": float(scale), "power": float(power)} for scale in scales for power in powers), key=loss)
     return best | {"f1": _best_f1(hits[np.argsort(-expected)], boundaries, usual=start["f1"])}
 
 
 def _best_f1(ranked_hits: Floats, boundaries: float, *, usual: float) -> float:
-    """The F1 of the best number to keep, with a few imagined boundaries that are found as well as `usual`."""
-    hits = np.r_[0, np.cumsum(ranked_hits)] + usual * IMAGINED_BOUNDARIES
-    return float((2 * hits / (np.arange(len(hits)) + boundaries + 2 * IMAGINED_BOUNDARIES)).max())
+    """The F1 of the best number to keep, with a prior of a few boundaries that are found as well as `usual`."""
+    hits = np.r_[0, np.cumsum(ranked_hits)] + usual * PRIOR_BOUNDARIES
+    return float((2 * hits / (np.arange(len(hits)) + boundaries + 2 * PRIOR_BOUNDARIES)).max())
 
 
 def threshold(calibration: State, confidences: Floats) -> float:
