@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from cuefuse import CuefuseError, Segment, Segments, intervals
 from cuefuse.apps.cutting.cut import cut
-from cuefuse.apps.cutting.edit import Edit
+from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.io.exchange.reading import read_labels, read_transcript
 from cuefuse.io.media.file import Media
+from tests.media.broadcast import teletext
 from tests.media.reading import heard, number_of, numbered, onsets, seen
 from tests.synthetic import RATE, cover_art, silence, subtitles, tone, write_sound, write_video
 
@@ -177,7 +178,7 @@ def test_segments_come_from_a_named_file_or_from_the_chapters_inside(tmp_path, c
         (["-o", "show.mp4"], "is an input"),
         (["-o", "link.mp4"], "is an input"),
         (["-o", "show.mkv", "--no-commercials"], "show.vtt: is an input"),
-        (["-o", "other.mkv", "--no-commercials"], "would be lost"),
+        (["-o", "other.mkv", "--no-commercials"], "other.vtt: exists"),
         (["-o", "copy.wav"], "holds no chapters"),
         (["-o", "copy.txt"], "must end in"),
         (["-o", "copy.mp3"], "cannot hold aac"),
@@ -205,7 +206,84 @@ def test_chapters_fill_the_copy_without_gaps(parts):
         for start, end, is_commercial in zip(edges, edges[1:], are_commercials, strict=False)
     )
     kept = segments.intervals("story")
-    edit = Edit(intervals.union(np.maximum(kept[:, 0] - 0.7, 0), np.minimum(kept[:, 1] + 0.2, edges[-1])))
+    edit = EditList(intervals.union(np.maximum(kept[:, 0] - 0.7, 0), np.minimum(kept[:, 1] + 0.2, edges[-1])))
     chapters = edit.chapters(segments, without=[segment for segment in segments if segment.label == "commercial"])
     assert len(chapters) == are_commercials.count(False)
     assert [*(c.start for c in chapters), edit.duration] == pytest.approx([0, *(c.end for c in chapters)])
+
+
+def test_hevc_keeps_the_tag_that_apple_needs(tmp_path):
+    def tagged(container):
+        container.streams.video[0].codec_context.codec_tag = "hvc1"
+
+    options = {"x265-params": "log-level=none:pools=1", "preset": "ultrafast"}
+    source = write_video(tmp_path / "a.mov", numbered(5), codec="libx265", options=options, prepare=tagged)
+    [copy] = cut(source, tmp_path / "b.mov", segments=Segments([Segment(0, 0.2)]))
+    assert ffprobe(copy)["streams"][0]["codec_tag_string"] == "hvc1"
+
+
+def test_teletext_stays_in_a_transport_stream_and_is_named_where_it_cannot(tmp_path, caplog):
+    source = programme(tmp_path, ".ts", prepare=lambda container: teletext(container, [(1, 2, "hi"), (7, 7.5, "bye")]))
+    for story in cut(source, tmp_path / "stories", mode="stories"):
+        with av.open(story) as container:
+            assert container.streams.subtitles[0].language == "eng"
+            assert sum(packet.size > 0 for packet in container.demux(subtitles=0)) == 2
+        assert ffprobe(story)["streams"][-1]["codec_name"] == "dvb_teletext"
+    assert "cannot hold" not in caplog.text
+    cut(source, tmp_path / "copy.mka")
+    assert "leaves out: the picture (h264), the subtitles (dvb_teletext, eng)." in caplog.text
+
+
+def test_a_long_cue_stays_with_each_part_of_it(tmp_path):
+    source = programme(tmp_path, ".mkv", gop=1, prepare=lambda file: subtitles(file, [(0.1, 7.9, "a long answer")]))
+    (tmp_path / "show.vtt").write_text("WEBVTT\n\n00:00.100 --> 00:07.900\na long answer\n")
+    for copy in [*cut(source, tmp_path / "b.mkv", mode="no-commercials"), *cut(source, tmp_path / "c", mode="stories")]:
+        inside, beside = Media(copy).captions(), read_transcript(copy.with_suffix(".vtt"))
+        assert inside.texts == beside.texts == ("a long answer",)
+        assert [*inside.starts, *inside.ends] == pytest.approx([*beside.starts, *beside.ends])
+
+
+def test_each_language_gets_a_moved_subtitle_file(tmp_path):
+    source = programme(tmp_path, ".m4a")
+    (tmp_path / "show.vtt").rename(tmp_path / "show.en.vtt")
+    (tmp_path / "show.de.srt").write_text("1\n00:00:07,000 --> 00:00:07,500\nwieder\n")
+    cut(source, tmp_path / "clean.m4a", mode="no-commercials")
+    english, german = (read_transcript(tmp_path / name) for name in ("clean.en.vtt", "clean.de.srt"))
+    assert (english.texts, german.texts) == (("hello", "again"), ("wieder",))
+    assert english.starts[1] == german.starts[0] == pytest.approx(3.8)
+
+
+def test_what_is_dropped_is_listed_with_who_chose_it(tmp_path, cli):
+    source = programme(tmp_path, ".mp3")
+    (tmp_path / "show.chapters.csv").write_text(
+        "start,end,label,label_confidence,checked\n0,2,commercial,,yes\n2,5,story,,yes\n5,8,commercial,0.75,no\n"
+    )
+    assert cli("cut", source, "--no-commercials", "-o", tmp_path / "clean.mp3").err.splitlines()[-3:] == [
+        "Dropping 0:00 to 0:02 (2.0 s): commercial, as labelled.",
+        "Dropping 0:05 to 0:08 (3.0 s): commercial, chosen by a model with probability 0.75.",
+        "Dropping 5.0 s in all, of 0:08. A model chose 3.0 s of that.",
+    ]
+
+
+def test_a_model_fills_what_older_corrections_left_unknown(tmp_path):
+    source = programme(tmp_path, ".mp3")
+    (tmp_path / "show.chapters.csv").write_text("start,end,label,title,confidence\n0,3,story,Mine,\n3,8,unknown,,\n")
+    first, second = Media(cut(source, tmp_path / "copy.mp3")[0]).chapters()
+    assert (first.title, second.start, second.label) == ("Mine", 3, "story")
+    assert second.title != "unknown"
+
+
+def test_a_rerun_replaces_its_own_stories_and_nothing_else(tmp_path):
+    source, folder = programme(tmp_path, ".wav"), tmp_path / "stories"
+    cut(source, folder, mode="stories")
+    (folder / "02 Second.vtt").write_text("edited")
+    one = Segments([Segment(0, 8, title="First one")])
+    cut(source, folder, mode="stories", segments=one)
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    assert set(before) == {"01 First one.wav", "01 First one.vtt", "02 Second.vtt"}
+    other = write_sound(tmp_path / "other.wav", tone(8))
+    with pytest.raises(CuefuseError, match="--overwrite"):
+        cut(other, folder, mode="stories", segments=one)
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
+    cut(other, folder, mode="stories", segments=one, overwrite=True)
+    assert {path.name for path in folder.iterdir()} == {"01 First one.wav", "02 Second.vtt"}

@@ -48,7 +48,7 @@ class Outputs:
             raise CuefuseError(f"{path}: is {'a folder' if path.is_dir() else 'a device'}. Name a file.")
         if _inode(path) in self._read or _is_loaded_code(path):
             raise CuefuseError(f"{path}: is an input, and is never written over. Choose another name.")
-        if not self.overwrite and self._origin() in ledger.origins_of(path):
+        if not self.overwrite and self.is_own(path):
             return
         if not media and _is_media(path):
             raise CuefuseError(f"{path}: is sound or video, and is never written over with this. Choose another name.")
@@ -57,6 +57,10 @@ class Outputs:
                 f"{path}: exists, and is not an unedited result of this command on these inputs. "
                 "Choose another name, or replace it with --overwrite (in Python, overwrite=True)."
             )
+
+    def is_own(self, path: Path) -> bool:
+        """Whether an earlier run of this command on these inputs wrote the file as it now is."""
+        return self._origin() in ledger.origins_of(path)
 
     @contextmanager
     def replacing(self, path: Path, *, media: bool = False) -> Iterator[Path]:

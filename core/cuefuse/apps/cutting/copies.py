@@ -13,15 +13,17 @@ import numpy as np
 from av.container import OutputContainer
 from av.stream import Disposition, Stream
 
-from cuefuse.apps.cutting.carriers import Carrier, PacketCopier, PictureEncoder, SoundEncoder, duplicate
-from cuefuse.apps.cutting.containers import Container, chapter_comments, picture_comment, tags_for_a_part
-from cuefuse.apps.cutting.edit import Edit
+from cuefuse.apps.cutting.edit_list import EditList
+from cuefuse.apps.cutting.file_types import FileType, chapter_comments, picture_comment
+from cuefuse.apps.cutting.selection import Selection
+from cuefuse.apps.cutting.streams import PacketCopier, PictureEncoder, SoundEncoder, StreamWriter, duplicate
+from cuefuse.apps.cutting.tags.copying import SourceTags
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.files import replacing
 from cuefuse.io.media.file import Media
 from cuefuse.io.media.pictures import decoded_pictures
 from cuefuse.io.media.source import Packet, Source
+from cuefuse.io.outputs import Outputs
 from cuefuse.plugin.streams import Frames
 from cuefuse.timeline.intervals import union
 from cuefuse.timeline.segments import Segments
@@ -37,80 +39,82 @@ class Copy:
     """`chapters` are on the copy's clock, and `tags` replace the source's."""
 
     path: Path
-    edit: Edit
+    edit: EditList
     chapters: Segments = field(default_factory=Segments)
     tags: Mapping[str, str] = field(default_factory=dict)
 
 
-def write_copies(media: Media, copies: Sequence[Copy], container: Container, *, exact: bool) -> None:
+def write_copies(media: Media, copies: Sequence[Copy], file_type: FileType, files: Outputs, *, exact: bool) -> None:
     try:
         with ExitStack() as stack:
-            scratches = [stack.enter_context(replacing(copy.path)) for copy in copies]
-            reader = _Reader(media, stack.enter_context(media.open()), copies, container, exact)
+            scratches = [stack.enter_context(files.replacing(copy.path, media=True)) for copy in copies]
+            source = _Input(media, stack.enter_context(media.open()), copies, file_type, exact)
             waiting = sorted(zip(copies, scratches, strict=True), key=lambda pair: -pair[0].edit.stored_from)
-            writers: list[_Writer] = []
+            outputs: list[_Output] = []
             reached: dict[int, float] = {}
             advance = stack.enter_context(progress.task("cut", media.probe().duration))
-            for time, stream, item in reader.items():
+            for time, stream, item in source.items():
                 while waiting and time > waiting[-1][0].edit.stored_from - _OVERLAP:
-                    writers.append(_Writer(reader, *waiting.pop(), stack))
-                for writer in writers:
-                    writer.write(time, stream, item)
-                if stream.type != "subtitle":
+                    outputs.append(_Output(source, *waiting.pop(), stack))
+                for output in outputs:
+                    output.write(time, stream, item)
+                if stream in source.streams.main:
                     reached[stream.index] = time
-                    while writers and min(reached.values()) > writers[0].copy.edit.kept[-1, 1] + _OVERLAP:
-                        writers.pop(0).close()
+                    while outputs and min(reached.values()) > outputs[0].copy.edit.kept[-1, 1] + _OVERLAP:
+                        outputs.pop(0).close()
                     advance(time)
-                if not (writers or waiting):
+                if not (outputs or waiting):
                     break
-            for writer in [*writers, *(_Writer(reader, *pair, stack) for pair in waiting)]:
-                writer.close()
+            for output in [*outputs, *(_Output(source, *pair, stack) for pair in waiting)]:
+                output.close()
+            if lost := source.streams.left_out + [f"the tag {name}" for name in source.tags.missing_from(scratches[0])]:
+                log.warning("%s cannot hold, and so leaves out: %s.", copies[0].path, ", ".join(lost))
     except av.FFmpegError as error:
         advice = "" if exact else " Try a .mkv file, or --exact."
         raise CuefuseError(f"{copies[0].path}: cannot be made from {media.path}: {error.strerror}.{advice}") from error
 
 
-class _Reader:
+class _Input:
     """The streams that go into the copies, as packets or, where they are encoded again, as frames."""
 
-    def __init__(self, media: Media, source: Source, copies: Sequence[Copy], container: Container, exact: bool) -> None:
-        self.media, self.source, self.container, self.exact = media, source, container, exact
+    def __init__(self, media: Media, source: Source, copies: Sequence[Copy], file_type: FileType, exact: bool) -> None:
+        self.media, self.file_type, self._source, self._exact = media, file_type, source, exact
         self.rotation = 0
-        self.cover_packets: list[Packet] = []
+        self.covers: list[Packet] = []
+        self.cues: list[tuple[float, Packet]] = []
+        """The subtitles that are still showing, for a copy that starts under them."""
         self._kept = union(*np.concatenate([copy.edit.kept for copy in copies]).T)
-        self.is_whole = len(copies) == 1 and copies[0].edit.duration >= media.probe().duration
-        streams, is_ogg = source.container.streams, source.container.format.name == "ogg"
-        self.picture = source.picture if container.picture_codec and media.probe().has_picture else None
-        self.sounds = [stream for stream in streams.audio if stream.codec_context and stream.channels]
-        if container.muxer in ("mp3", "flac", "wav") and source.sound:
-            self.sounds = [source.sound]
-        if not (self.picture or self.sounds):
-            raise CuefuseError(f"{media.path}: has no sound to put in {copies[0].path.name}.")
-        self.tags = source.container.metadata | (self.sounds[0].metadata if is_ogg and self.sounds else {})
-        self.covers = [stream for stream in streams.video if stream.disposition & Disposition.attached_pic]
-        self.subtitles = [stream for stream in streams.subtitles if stream.codec_context and container.picture_codec]
+        self._is_whole = len(copies) == 1 and copies[0].edit.duration >= media.probe().duration
+        self.streams = Selection(source, file_type, copies[0].path, has_picture=media.probe().has_picture, exact=exact)
+        self.tags = SourceTags(
+            source, file_type.muxer, is_altered=exact or not self._is_whole, is_retitled=bool(copies[0].tags)
+        )
 
     def is_encoded(self, stream: Stream) -> bool:
         """FLAC frames carry their place in the file, and neither they nor plain samples lose by being cut exactly."""
-        if stream.type == "audio" and stream.codec.name.startswith(("flac", "pcm_s")) and not self.is_whole:
+        if stream.type == "audio" and stream.codec.name.startswith(("flac", "pcm_s")) and not self._is_whole:
             return True
-        return self.exact and stream.type != "subtitle"
+        return self._exact and stream in self.streams.main
 
     def items(self) -> Iterator[tuple[float, Stream, Any]]:
-        if self.picture and self.exact:
-            return heapq.merge(self._frames(self.picture), self._packets(), key=lambda item: item[0])
-        return self._packets(*filter(None, [self.picture]))
+        if self.streams.picture and self._exact:
+            frames, packets = self._frames(self.streams.picture), self._packets(self.streams.sounds)
+            return heapq.merge(frames, packets, key=lambda item: item[0])
+        return self._packets(self.streams.main)
 
-    def _packets(self, *more: Stream) -> Iterator[tuple[float, Stream, Any]]:
-        encoded = {stream.index: stream for stream in self.sounds if self.is_encoded(stream)}
-        for time, packet in self.source.packets([*self.covers, *self.sounds, *self.subtitles, *more]):
-            if packet.stream in self.covers:
-                self.cover_packets.append(packet)  # these come first
+    def _packets(self, main: Sequence[Stream]) -> Iterator[tuple[float, Stream, Any]]:
+        encoded = {stream.index: stream for stream in self.streams.sounds if self.is_encoded(stream)}
+        for time, packet in self._source.packets([*self.streams.covers, *main, *self.streams.others]):
+            if packet.stream in self.streams.covers:
+                self.covers.append(packet)  # these come first
             elif sound := encoded.get(packet.stream_index):
-                for frame in self.source.decode(sound, packet, time):
+                for frame in self._source.decode(sound, packet, time):
                     yield time if frame.time is None else frame.time, sound, frame
             else:
                 yield time, packet.stream, packet
+                if packet.stream.type == "subtitle":
+                    showing = [(start, cue) for start, cue in self.cues if start + _length(cue) > time - _OVERLAP]
+                    self.cues = [*showing, (time, packet)]
 
     def _frames(self, stream: Stream) -> Iterator[tuple[float, Stream, Any]]:
         index = self.media.index()
@@ -120,64 +124,56 @@ class _Reader:
                 yield float(index.times[number]), stream, frame
 
 
-class _Writer:
-    def __init__(self, reader: _Reader, copy: Copy, scratch: Path, stack: ExitStack) -> None:
-        self.copy, self._reader, container = copy, reader, reader.container
-        chapters = container.chapter_list(copy.chapters, copy.path)
+def _length(packet: Packet) -> float:
+    return (packet.duration or 0) * float(packet.time_base)
+
+
+class _Output:
+    def __init__(self, source: _Input, copy: Copy, scratch: Path, stack: ExitStack) -> None:
+        self.copy, self._source, self._scratch, file_type, tags = copy, source, scratch, source.file_type, source.tags
+        chapters = file_type.chapter_list(copy.chapters, copy.path)
+        options = file_type.options_for(chapters, tags.id3_version)
         # An absolute path cannot be taken for a URL.
         self._output: OutputContainer = stack.enter_context(
-            av.open(str(scratch.absolute()), "w", container.muxer, container_options=container.options_for(chapters))
+            av.open(str(scratch.absolute()), "w", file_type.muxer, container_options=options)
         )
-        self._output.metadata.update(self._tags(reader.tags))
-        self._carriers: dict[int, Carrier] = {}
-        for stream in filter(None, [reader.picture, *reader.sounds, *reader.subtitles]):
-            if carrier := self._carrier(stream):
-                self._carriers[stream.index] = carrier
-                carrier.stream.metadata.update(self._tags(stream.metadata))
-                carrier.stream.disposition = stream.disposition
+        self._writers = {stream.index: self._writer(stream) for stream in source.streams.main + source.streams.others}
         # Ogg keeps a file's tags on its stream.
-        tagged = self._output.streams[0] if container.muxer == "ogg" else self._output
-        tagged.metadata.update(copy.tags)
-        if container.has_comments:
+        tagged = self._output.streams[0] if file_type.muxer == "ogg" else self._output
+        tagged.metadata.update({**tags.metadata, **copy.tags, **tags.placeholder()})
+        if file_type.has_comments:
             tagged.metadata.update(chapter_comments(chapters))
         else:
             self._output.set_chapters(chapters)
-        if container.muxer == "matroska":
-            for attachment in reader.source.container.streams.attachments:
-                self._output.add_stream_from_template(attachment)
-        covers = [packet for cover in reader.cover_packets if (packet := self._cover(cover))]
+        is_cover_a_tag = tags.are_moved and file_type.muxer != "matroska"
+        covers = [packet for cover in source.covers if not is_cover_a_tag and (packet := self._cover(cover))]
         self._output.start_encoding()
         self._output.mux(covers)
+        for time, cue in source.cues:
+            self.write(time, cue.stream, cue)
 
-    def _tags(self, tags: Mapping[str, str]) -> Mapping[str, str]:
-        # FFmpeg writes its own `encoder`, and replacing one would shuffle the tags that name the chapters.
-        tags = {key: value for key, value in tags.items() if key.lower() != "encoder"}
-        return tags if self._reader.is_whole else tags_for_a_part(tags)
-
-    def _carrier(self, stream: Stream) -> Carrier | None:
-        reader, output, edit = self._reader, self._output, self.copy.edit
-        if reader.is_encoded(stream) and isinstance(stream, av.AudioStream):
-            return SoundEncoder(stream, output, edit, reader.container.sound_codec)
-        if reader.is_encoded(stream) and isinstance(stream, av.VideoStream) and reader.container.picture_codec:
-            return PictureEncoder(stream, output, edit, reader.container.picture_codec, reader.rotation)
-        try:
-            return PacketCopier(stream, output, edit, reader.media.probe().duration)
-        except ValueError as error:
-            cause = f"{self.copy.path}: this kind of file cannot hold {stream.codec.canonical_name}"
-            if stream.type != "subtitle":
-                raise CuefuseError(f"{cause}. Write a .mkv file, or encode it again with --exact.") from error
-            log.warning("%s, so those subtitles are left out.", cause)
-            return None
+    def _writer(self, stream: Stream) -> StreamWriter:
+        source, output, edit, file_type = self._source, self._output, self.copy.edit, self._source.file_type
+        writer: StreamWriter
+        if source.is_encoded(stream) and isinstance(stream, av.AudioStream):
+            writer = SoundEncoder(stream, output, edit, file_type.sound_codec)
+        elif source.is_encoded(stream) and isinstance(stream, av.VideoStream) and file_type.picture_codec:
+            writer = PictureEncoder(stream, output, edit, file_type.picture_codec, source.rotation)
+        else:
+            writer = PacketCopier(stream, source.streams.add_copy(stream, output), edit, source.media.probe().duration)
+        writer.stream.metadata.update(source.tags.of_stream(stream))
+        writer.stream.disposition = stream.disposition
+        return writer
 
     def _cover(self, cover: Packet) -> "Packet | None":
         """Add the cover art as this kind of file holds it. If that is as a stream, there is a packet to write."""
-        container, output = self._reader.container, self._output
+        muxer, output = self._source.file_type.muxer, self._output
         kind = {"mjpeg": "jpeg"}.get(name := cover.stream.codec.canonical_name, name)
-        if container.muxer == "matroska":
+        if muxer == "matroska":
             output.add_attachment(cover.stream.metadata.get("filename", f"cover.{kind}"), f"image/{kind}", bytes(cover))
-        elif container.muxer == "ogg":
+        elif muxer == "ogg":
             output.streams[0].metadata["METADATA_BLOCK_PICTURE"] = picture_comment(bytes(cover), f"image/{kind}")
-        elif container.muxer in ("mp3", "flac", "mp4"):
+        else:
             stream = output.add_stream_from_template(cover.stream, opaque=True)
             stream.metadata.update(cover.stream.metadata)
             stream.disposition = Disposition.attached_pic
@@ -187,11 +183,11 @@ class _Writer:
         return None
 
     def write(self, time: float, stream: Stream, item: Any) -> None:
-        if carrier := self._carriers.get(stream.index):
-            self._output.mux(list(carrier.carry(time, item)))
+        self._output.mux(list(self._writers[stream.index].packets_for(time, item)))
 
     def close(self) -> None:
-        for carrier in self._carriers.values():
-            self._output.mux(list(carrier.finish()))
+        for writer in self._writers.values():
+            self._output.mux(list(writer.flush()))
         self._output.close()
-        self._carriers.clear()
+        self._writers.clear()
+        self._source.tags.move_into(self._scratch, float(self.copy.edit.kept[0, 0]))

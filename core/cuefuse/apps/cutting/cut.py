@@ -2,28 +2,28 @@
 
 import logging
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
-from cuefuse.apps.cutting.containers import CONTAINERS, Container, container_of
 from cuefuse.apps.cutting.copies import Copy, write_copies
-from cuefuse.apps.cutting.edit import Edit
+from cuefuse.apps.cutting.destination import CHAPTERS_SUFFIX, Destination
+from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.base.arrays import Floats
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.source import Source
 from cuefuse.io.exchange.headings import heading, one_line
-from cuefuse.io.exchange.writing import check_destination, write
+from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
-from cuefuse.timeline.intervals import complement
-from cuefuse.timeline.segments import COMMERCIAL, TOUCHING, Segments
+from cuefuse.timeline.corrections import whole_segmentation
+from cuefuse.timeline.intervals import complement, union
+from cuefuse.timeline.segments import COMMERCIAL, TOUCHING, Segment, Segments, clock
 from cuefuse.timeline.tracks import Text
 
 if TYPE_CHECKING:
@@ -35,8 +35,6 @@ log = logging.getLogger(__name__)
 Mode = Literal["chapters", "stories", "no-commercials"]
 PathLike = str | os.PathLike[str]
 
-_NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*.]')  # dots would read as a language or as `.chapters`
-_NAME_BYTES = 120
 _WORTH_SAYING = 0.5
 
 
@@ -49,12 +47,15 @@ def cut(
     pipeline: "PathLike | Pipeline | None" = None,
     model: "PathLike | Model | None" = None,
     exact: bool = False,
+    overwrite: bool = False,
+    also_read: Iterable[Path] = (),
     registry: Registry | None = None,
 ) -> list[Path]:
     """Write a copy with chapters, a folder with a file for each story, or a copy without commercials.
 
     The segments are those given (or in that label file), else those that `pipeline` or `model` finds, else the
     recording's own labels, else a preset's. Nothing is encoded again unless `exact`. Returns the media files written.
+    An existing file needs `overwrite`, unless the same call wrote it. Those `also_read` are never replaced.
     """
     if mode not in get_args(Mode):
         raise CuefuseError(f"unknown mode {mode!r}. {suggestion(mode, get_args(Mode))}")
@@ -62,89 +63,61 @@ def cut(
         raise CuefuseError("give the segments or something to find them with, not both.")
     registry = registry or Registry.installed()
     recording = Recording.from_path(recording, registry=registry)
-    own_files = recording.files
+    read = [*also_read, *recording.files]
     if isinstance(segments, str | os.PathLike):
         recording, segments = replace(recording, labels=Path(segments)), None
     source = Source(recording, Cache(), registry)
-    job = _Cut(source, Path(output), mode, exact, [*own_files, *recording.files], registry)
-    if segments is not None:
-        return job.write(segments.closed_at(source.info.duration))
-    if not (pipeline or model) and (recording.labels or mode != "chapters"):
-        segments = labels_of(source, registry=registry, may_overlap=False)
-    if segments is None:
+    destination = Destination(source, Path(output), mode, also_read=read, overwrite=overwrite, registry=registry)
+    job = _Cut(source, destination, exact, registry)
+
+    def propose() -> Segments:
         from cuefuse.model.api import segment
 
-        segments = segment(recording, pipeline=pipeline, model=model, registry=registry)
-    return job.write(segments)
+        return segment(recording, pipeline=pipeline, model=model, registry=registry)
+
+    if segments is not None:
+        segments = segments.closed_at(source.info.duration)
+    elif not (pipeline or model) and (recording.labels or mode != "chapters"):
+        segments = labels_of(source, registry=registry, may_overlap=False)
+    return job.write(whole_segmentation(segments, propose), mode)
 
 
 @dataclass
 class _Cut:
-    """Made before any segmenting, so that a wrong place is refused at once."""
-
     source: Source
-    output: Path
-    mode: Mode
+    destination: Destination
     exact: bool
-    inputs: list[Path]
     registry: Registry
 
     def __post_init__(self) -> None:
-        recording = self.source.recording
-        if not recording.media:
-            raise CuefuseError(f"{recording.path}: has no sound or video beside it to cut.")
-        if self.mode == "stories":
-            if self.output.is_file():
-                raise CuefuseError(f"{self.output}: is a file, but the stories need a folder.")
-            spare = ".mkv" if self.source.info.has_picture else ".mka"
-            self.suffix = recording.media.suffix if recording.media.suffix.lower() in CONTAINERS else spare
-        else:
-            self._check(self.output)
-        self.container: Container = container_of(Path(f"story{self.suffix}") if self.mode == "stories" else self.output)
-        if self.mode == "chapters" and not self.container.holds_chapters:
-            raise CuefuseError(f"{self.output}: this kind of file holds no chapters. Write a .mkv, .mka or .mp4 file.")
-        self.has_picture = bool(self.container.picture_codec and self.source.info.has_picture)
-        if self.has_picture and not self.exact and not self.source.media.index().stamped:
-            raise CuefuseError(f"{recording.media}: does not say when each picture is shown, so it needs --exact.")
+        media = self.source.media
+        self.has_picture = bool(self.destination.file_type.picture_codec and self.source.info.has_picture)
+        if self.has_picture and not self.exact and not media.index().stamped:
+            raise CuefuseError(f"{media.path}: does not say when each picture is shown, so it needs --exact.")
 
-    def _check(self, path: Path) -> None:
-        check_destination(path, inputs=self.inputs)
-        if transcript := self._transcript_beside(path):
-            check_destination(transcript, inputs=self.inputs)
-            if transcript.exists() and not path.exists():
-                raise CuefuseError(
-                    f"{transcript}: is not from an earlier {path.name}, and would be lost. Rename either."
-                )
-
-    def _transcript_beside(self, path: Path) -> Path | None:
-        transcript = self.source.recording.transcript
-        if not transcript or self.mode == "chapters":
-            return None
-        return path.with_suffix(".srt" if transcript.suffix.lower() == ".srt" else ".vtt")
-
-    def write(self, segments: Segments) -> list[Path]:
-        plan: dict[Mode, Callable[[Segments], list[Copy]]] = {
-            "chapters": self._with_chapters,
-            "stories": self._stories,
-            "no-commercials": self._without_commercials,
-        }
-        copies = plan[self.mode](segments)
+    def write(self, segments: Segments, mode: Mode) -> list[Path]:
+        plans = {"chapters": self._with_chapters, "stories": self._stories, "no-commercials": self._without_commercials}
+        copies, destination = plans[mode](segments), self.destination
+        paths = [copy.path for copy in copies]
+        outdated = destination.outdated(paths)
         beside: dict[Path, Segments | Text] = {}
-        for copy in copies:
-            self._check(copy.path)
-            if path := self._transcript_beside(copy.path):
-                beside[path] = copy.edit.transcript(self.source.transcript)
-            if copy.chapters and not self.container.holds_chapters:
-                beside[path := copy.path.with_suffix(".segments.csv")] = copy.chapters
-                check_destination(path, inputs=self.inputs)
-        write_copies(self.source.media, copies, self.container, exact=self.exact)
-        for path, content in beside.items():
-            write(content, path, format=path.suffix[1:], registry=self.registry)
-        return [copy.path for copy in copies]
+        for suffix, path in destination.transcripts.items():
+            text = Source(replace(self.source.recording, transcript=path), Cache(), self.registry).transcript
+            beside |= {copy.path.with_suffix(suffix): copy.edit.transcript(text) for copy in copies}
+        if destination.has_chapters_beside:
+            beside[paths[0].with_suffix(CHAPTERS_SUFFIX)] = copies[0].chapters
+        texts = {path: render(content, path.suffix[1:], registry=self.registry) for path, content in beside.items()}
+        write_copies(self.source.media, copies, destination.file_type, destination.outputs, exact=self.exact)
+        for path, content in texts.items():
+            destination.outputs.write(path, content)
+        for path in outdated:
+            path.unlink(missing_ok=True)
+            log.info("Removed %s, which was part of the result that this one replaces.", path)
+        return paths
 
     def _with_chapters(self, segments: Segments) -> list[Copy]:
-        edit = Edit(np.array([[0.0, self.source.info.duration]]))
-        return [Copy(self.output, edit, edit.chapters(segments))]
+        edit = EditList(np.array([[0.0, self.source.info.duration]]))
+        return [Copy(self.destination.path, edit, edit.chapters(segments))]
 
     def _without_commercials(self, segments: Segments) -> list[Copy]:
         kept = complement(segments.intervals(COMMERCIAL), 0.0, self.source.info.duration)
@@ -153,11 +126,12 @@ class _Cut:
             raise CuefuseError(f"{self.source.recording.path}: is all commercials, so nothing would be left.")
         commercials = [segment for segment in segments if segment.label == COMMERCIAL]
         edit = self._edit(kept)
+        _report_dropped(commercials, self.source.info.duration)
         if not commercials:
             log.warning("%s: no segment is a commercial, so the copy is whole.", self.source.recording.path)
-        elif (leftover := edit.duration - Edit(kept).duration) > _WORTH_SAYING:
+        elif (leftover := edit.duration - EditList(kept).duration) > _WORTH_SAYING:
             log.info("%.1f s of commercials stay, to cut on key frames. --exact removes them.", leftover)
-        return [Copy(self.output, edit, edit.chapters(segments, without=commercials))]
+        return [Copy(self.destination.path, edit, edit.chapters(segments, without=commercials))]
 
     def _stories(self, segments: Segments) -> list[Copy]:
         duration = self.source.info.duration
@@ -167,15 +141,35 @@ class _Cut:
         copies = []
         for number, story in enumerate(stories, 1):
             title = one_line(heading(story))
-            words = " ".join(_NOT_IN_NAMES.sub(" ", title).split()).encode()[:_NAME_BYTES].decode(errors="ignore")
-            name = f"{number:0{max(len(str(len(stories))), 2)}} {words}".strip() + self.suffix
             edit = self._edit(np.array([[story.start, min(story.end, duration)]]))
-            copies.append(Copy(self.output / name, edit, tags={"title": title, "track": f"{number}/{len(stories)}"}))
+            tags = {"title": title, "track": f"{number}/{len(stories)}"}
+            copies.append(Copy(self.destination.story(number, len(stories), title), edit, tags=tags))
+        between = complement(union([s.start for s in segments], [s.end for s in segments]), 0.0, duration)
+        unlabelled = [Segment(start, end, "unlabelled") for start, end in between.tolist() if end - start >= 1]
+        _report_dropped([*(s for s in segments if s.label == COMMERCIAL), *unlabelled], duration)
         return copies
 
-    def _edit(self, kept: Floats) -> Edit:
+    def _edit(self, kept: Floats) -> EditList:
         if not self.has_picture:
-            return Edit(kept)
+            return EditList(kept)
         if self.exact:
-            return Edit(kept).on_frames(self.source.media.index())
-        return Edit(kept).on_key_frames(self.source.media.index(), may_hide=self.container.is_mp4)
+            return EditList(kept).on_frames(self.source.media.index())
+        return EditList(kept).on_key_frames(self.source.media.index(), may_hide=self.destination.file_type.is_mp4)
+
+
+def _report_dropped(segments: list[Segment], duration: float) -> None:
+    total = by_a_model = 0.0
+    for segment in Segments(segments):
+        is_a_guess = segment.label == COMMERCIAL and not segment.checked
+        facts = [segment.label, *filter(None, [one_line(segment.title)])]
+        if is_a_guess:
+            sureness = segment.label_confidence
+            facts.append("chosen by a model" + ("" if sureness is None else f" with probability {sureness:.2f}"))
+        elif segment.checked:
+            facts.append("as labelled")
+        length = min(segment.end, duration) - segment.start
+        total, by_a_model = total + length, by_a_model + length * is_a_guess
+        log.info("Dropping %s to %s (%.1f s): %s.", clock(segment.start), clock(segment.end), length, ", ".join(facts))
+    if segments:
+        chooser = f"A model chose {by_a_model:.1f} s of that" if by_a_model else "No model chose any of it"
+        log.info("Dropping %.1f s in all, of %s. %s.", total, clock(duration), chooser)

@@ -6,15 +6,18 @@ from typing import Self
 
 import numpy as np
 
-from cuefuse.base.arrays import Floats
+from cuefuse.base.arrays import Array, Floats
 from cuefuse.io.media.index import PictureIndex
 from cuefuse.timeline.intervals import contains, covered, nearest, union
 from cuefuse.timeline.segments import TOUCHING, Segment, Segments
 from cuefuse.timeline.tracks import Text
 
+_AUDIBLE = 2.0
+"""A cue of which this many seconds are kept has words in the copy, however long it is."""
+
 
 @dataclass(frozen=True, eq=False)
-class Edit:
+class EditList:
     """`kept` is (n, 2) seconds of the source, played one after another.
 
     `lead_in` is the seconds of pictures before the first of them that are stored, to decode from, but never shown.
@@ -84,7 +87,11 @@ class Edit:
                 chapters.append(replace(segment, start=start, end=end))
         return Segments(chapters)
 
+    def keeps_cues(self, starts: Floats, ends: Floats) -> Array:
+        """For each cue, whether the copy has its middle, or enough of a long one."""
+        return contains(self.kept, (starts + ends) / 2) | (covered(self.kept, starts, ends) >= _AUDIBLE)
+
     def transcript(self, text: Text) -> Text:
-        """The rows whose middle is kept, on the copy's clock."""
-        rows = text.take(contains(self.kept, (text.starts + text.ends) / 2))
+        """The cues that are kept, on the copy's clock."""
+        rows = text.take(self.keeps_cues(text.starts, text.ends))
         return replace(rows, starts=self.moved(rows.starts), ends=self.moved(rows.ends), examined=None)

@@ -1,8 +1,7 @@
-"""What each kind of file can hold, and how it holds chapters, tags and cover art."""
+"""What each kind of file can hold, and how it holds chapters and cover art."""
 
 import base64
 import itertools
-import re
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,11 +19,10 @@ if TYPE_CHECKING:
 
 _ONE_BYTE = 255
 _MOST_CHAPTERS = {"mp3": _ONE_BYTE, "ogg": 1000, "flac": 1000}
-_ABOUT_THE_WHOLE = re.compile(r"duration|bps|number_of_\w+|_statistics_\w+|tlen|itunsmpb|timecode", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Container:
+class FileType:
     """`muxer` and the codecs, which are those of last resort for an exact cut, go by FFmpeg's names."""
 
     muxer: str
@@ -59,39 +57,42 @@ class Container:
             for number, (row, following) in enumerate(zip(rows, [*(r.start for r in rows[1:]), inf], strict=True), 1)
         ]
 
-    def options_for(self, chapters: list["Chapter"]) -> dict[str, str]:
+    def options_for(self, chapters: list["Chapter"], id3_version: int) -> dict[str, str]:
+        if self.muxer == "mp3":
+            return {"id3v2_version": str(id3_version)}
         if not self.is_mp4:
             return dict(self.options)
         # Nero's copy of the chapter list counts in single bytes; QuickTime's, which is always written, does not.
         counts = [len(chapters), *(len(chapter["metadata"]["title"].encode()) for chapter in chapters)]
-        return {**self.options, "movflags": "+faststart" + ("+disable_chpl" if max(counts) > _ONE_BYTE else "")}
+        flags = "+faststart" + ("+disable_chpl" if max(counts) > _ONE_BYTE else "")
+        return {**self.options, "movflags": flags, "strict": "unofficial"}  # which Dolby Vision needs
 
 
-_MP4, _M4A = Container("mp4", "aac", "libx264"), Container("mp4", "aac", options={"brand": "M4A "})
-_TRANSPORT_STREAM = Container("mpegts", "aac", "libx264", holds_chapters=False)
-_OGG = Container("ogg", "libopus")
-CONTAINERS = {
-    ".mp3": Container("mp3", "libmp3lame", options={"id3v2_version": "3"}),  # the version that every player reads
+_MP4, _M4A = FileType("mp4", "aac", "libx264"), FileType("mp4", "aac", options={"brand": "M4A "})
+_TRANSPORT_STREAM = FileType("mpegts", "aac", "libx264", holds_chapters=False)
+_OGG = FileType("ogg", "libopus")
+FILE_TYPES = {
+    ".mp3": FileType("mp3", "libmp3lame"),
     ".m4a": _M4A,
     ".m4b": _M4A,
     ".mp4": _MP4,
     ".m4v": _MP4,
-    ".mov": Container("mov", "aac", "libx264"),
-    ".mkv": Container("matroska", "aac", "libx264"),
-    ".mka": Container("matroska", "aac"),
-    ".webm": Container("webm", "libopus", "libvpx-vp9"),
+    ".mov": FileType("mov", "aac", "libx264"),
+    ".mkv": FileType("matroska", "aac", "libx264"),
+    ".mka": FileType("matroska", "aac"),
+    ".webm": FileType("webm", "libopus", "libvpx-vp9"),
     ".ogg": _OGG,
     ".opus": _OGG,
-    ".flac": Container("flac", "flac"),
-    ".wav": Container("wav", "pcm_s16le", holds_chapters=False, options={"rf64": "auto"}),
+    ".flac": FileType("flac", "flac"),
+    ".wav": FileType("wav", "pcm_s16le", holds_chapters=False, options={"rf64": "auto"}),
     ".ts": _TRANSPORT_STREAM,
 }
 
 
-def container_of(path: Path) -> Container:
-    if container := CONTAINERS.get(path.suffix.lower()):
+def file_type_of(path: Path) -> FileType:
+    if container := FILE_TYPES.get(path.suffix.lower()):
         return container
-    raise CuefuseError(f"{path}: the name of a copy must end in one of {', '.join(CONTAINERS)}.")
+    raise CuefuseError(f"{path}: the name of a copy must end in one of {', '.join(FILE_TYPES)}.")
 
 
 def _without_gaps(chapters: Segments) -> list[Segment]:
@@ -109,11 +110,6 @@ def chapter_comments(chapters: list["Chapter"]) -> dict[str, str]:
         comments[f"CHAPTER{number:03}"] = f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
         comments[f"CHAPTER{number:03}NAME"] = chapter["metadata"]["title"]
     return comments
-
-
-def tags_for_a_part(tags: Mapping[str, str]) -> dict[str, str]:
-    """Less those that are true only of the whole recording."""
-    return {key: value for key, value in tags.items() if not _ABOUT_THE_WHOLE.fullmatch(key.partition("-")[0])}
 
 
 def picture_comment(image: bytes, media_type: str) -> str:

@@ -1,4 +1,4 @@
-"""Carries one stream into a copy: packet by packet, or encoded again for an exact cut."""
+"""Writes one stream into a copy: packet by packet, or encoded again for an exact cut."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,7 +9,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.stream import Stream
 
-from cuefuse.apps.cutting.edit import Edit
+from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.base.arrays import Floats
 from cuefuse.io.media.sound import DRIFT
 from cuefuse.io.media.source import Packet
@@ -21,28 +21,28 @@ _INTERLACED = 2  # AV_FIELD_TT, the first of the field orders
 _LEAST_BITS_A_CHANNEL = 64_000
 
 
-class Carrier(Protocol):
+class StreamWriter(Protocol):
     @property
     def stream(self) -> Stream: ...
 
-    def carry(self, time: float, item: Any) -> Iterator[Packet]:
+    def packets_for(self, time: float, item: Any) -> Iterator[Packet]:
         """The packets to write for the source's next packet or frame, which starts at `time`."""
 
-    def finish(self) -> Iterator[Packet]: ...
+    def flush(self) -> Iterator[Packet]: ...
 
 
 class PacketCopier:
     """What comes after `duration`, such as the tail of a second sound track, goes with the last moment."""
 
-    def __init__(self, source: Stream, output: OutputContainer, edit: Edit, duration: float) -> None:
+    def __init__(self, source: Stream, stream: Stream, edit: EditList, duration: float) -> None:
         self._last_moment = duration - _ROUNDING
-        self.stream = output.add_stream_from_template(source, opaque=True)
+        self.stream = stream
         self._edit, self._kind, self._tick = edit, source.type, float(source.time_base or 0)
         self._delay = source.codec_context.reorder_depth if isinstance(source, av.VideoStream) else 0
         self._last_dts: int | None = None
-        self._has_key = self._kind != "video"
+        self._keyed_shift: float | None = None  # that of the last stretch in which a key frame was met
 
-    def carry(self, time: float, item: Packet) -> Iterator[Packet]:
+    def packets_for(self, time: float, item: Packet) -> Iterator[Packet]:
         length = (item.duration or 0) * self._tick
         moment = min(time + (_ROUNDING if self._kind == "video" else length / 2), self._last_moment)
         start = self._edit.kept[0, 0]
@@ -51,12 +51,16 @@ class PacketCopier:
             start == 0 or (self._kind == "video" and moment >= self._edit.stored_from)
         )
         shift = self._edit.shift_at(start if is_lead_in else moment)
-        self._has_key = self._has_key or (shift is not None and item.is_keyframe)
-        if shift is None or not self._has_key:
-            return
-        if self._kind == "subtitle" and time < self._last_moment:
+        if shift is not None and (item.is_keyframe or self._kind != "video"):
+            self._keyed_shift = shift
+        if self._kind == "subtitle" and length and time < self._last_moment:
+            shift = 0.0 if self._edit.keeps_cues(np.array(time), np.array(time + length)) else None
             time, end = self._edit.moved([time, time + length])
-            shift, length = 0.0, end - time
+            length = end - time
+        elif shift != self._keyed_shift:
+            return
+        if shift is None:
+            return
         packet = duplicate(item, self.stream)
         packet.duration = round(length / self._tick)
         pts = round((time + shift) / self._tick)
@@ -71,7 +75,7 @@ class PacketCopier:
         packet.pts, packet.dts, self._last_dts = max(pts, dts), dts, dts
         yield packet
 
-    def finish(self) -> Iterator[Packet]:
+    def flush(self) -> Iterator[Packet]:
         return iter(())
 
 
@@ -86,7 +90,9 @@ def duplicate(packet: Packet, stream: Stream) -> Packet:
 
 
 class PictureEncoder:
-    def __init__(self, source: av.VideoStream, output: OutputContainer, edit: Edit, codec: str, rotation: int) -> None:
+    def __init__(
+        self, source: av.VideoStream, output: OutputContainer, edit: EditList, codec: str, rotation: int
+    ) -> None:
         stream = output.add_stream(codec, source.guessed_rate or 25, options=dict(_QUALITY[codec]))
         assert isinstance(stream, av.VideoStream)
         decoder, encoder = source.codec_context, stream.codec_context
@@ -104,20 +110,20 @@ class PictureEncoder:
             stream.set_display_rotation(rotation)
         self.stream, self._edit = stream, edit
 
-    def carry(self, time: float, item: av.VideoFrame) -> Iterator[Packet]:
+    def packets_for(self, time: float, item: av.VideoFrame) -> Iterator[Packet]:
         if (shift := self._edit.shift_at(time + _ROUNDING)) is not None:
             item.pts, item.time_base = round(max(time + shift, 0) / _PICTURE_TICK), _PICTURE_TICK
             item.pict_type, item.duration = av.video.frame.PictureType.NONE, 0
             yield from self.stream.encode(item)
 
-    def finish(self) -> Iterator[Packet]:
+    def flush(self) -> Iterator[Packet]:
         yield from self.stream.encode(None)
 
 
 class SoundEncoder:
     """Cuts to the sample, in the source's own codec where there is an encoder for it that the copy can hold."""
 
-    def __init__(self, source: av.AudioStream, output: OutputContainer, edit: Edit, fallback: str) -> None:
+    def __init__(self, source: av.AudioStream, output: OutputContainer, edit: EditList, fallback: str) -> None:
         own = {"mp3": "libmp3lame", "opus": "libopus"}.get(name := source.codec.canonical_name, name)
         is_usable = own in ("libmp3lame", "libopus", "aac", "ac3", "eac3", "mp2", "flac", "alac") or "pcm_s" in own
         codec = av.Codec(own if is_usable and name in output.supported_codecs else fallback, "w")
@@ -132,7 +138,7 @@ class SoundEncoder:
         self._resamplers: dict[tuple[int, str, str], av.AudioResampler] = {}
         self._read, self._written = 0, 0  # samples of the source, and of the copy
 
-    def carry(self, time: float, item: av.AudioFrame) -> Iterator[Packet]:
+    def packets_for(self, time: float, item: av.AudioFrame) -> Iterator[Packet]:
         if abs(time - self._read / self._rate) > DRIFT or not self._resamplers:
             self._read = round(time * self._rate)
         form = item.sample_rate, item.format.name, item.layout.name
@@ -157,5 +163,5 @@ class SoundEncoder:
             self._written += len(fresh)
             yield from self.stream.encode(frame)
 
-    def finish(self) -> Iterator[Packet]:
+    def flush(self) -> Iterator[Packet]:
         yield from self.stream.encode(None)

@@ -1,0 +1,86 @@
+"""Which of a source's streams a kind of file can hold, and how each is added to it."""
+
+import io
+from pathlib import Path
+
+import av
+from av.container import OutputContainer
+from av.stream import Discard, Disposition, Stream
+
+from cuefuse.apps.cutting.file_types import FileType
+from cuefuse.base.errors import CuefuseError
+from cuefuse.io.media.source import Source
+
+_IN_TRANSPORT_STREAMS = ("dvb_subtitle", "dvb_teletext", "timed_id3", "klv", "smpte_2038", "bin_data")
+"""FFmpeg writes any other subtitles or data there too, but as bytes that nothing reads."""
+_KINDS = {"video": "picture", "audio": "sound track", "subtitle": "subtitles"}
+
+
+class Selection:
+    """`others` are further pictures, subtitles, data and attachments. `left_out` describes what does not fit."""
+
+    def __init__(self, source: Source, file_type: FileType, path: Path, *, has_picture: bool, exact: bool) -> None:
+        self._file_type = file_type
+        streams = [stream for stream in source.container.streams if not _is_rewritten(stream)]
+        self.picture = source.picture if file_type.picture_codec and has_picture else None
+        self.sounds = [s for s in streams if isinstance(s, av.AudioStream) and s.codec_context and s.channels]
+        if file_type.muxer in ("mp3", "flac", "wav") and source.sound:
+            self.sounds = [source.sound]
+        self.main: list[Stream] = [*filter(None, [self.picture]), *self.sounds]
+        if not self.main:
+            raise CuefuseError(f"{source.path}: has no sound to put in {path.name}.")
+        for stream in self.main:
+            if not (exact or self._holds(stream)):
+                raise CuefuseError(
+                    f"{path}: this kind of file cannot hold {codec_name(stream)}. "
+                    "Write a .mkv file, or encode it again with --exact."
+                )
+        covers = [stream for stream in streams if stream.disposition & Disposition.attached_pic]
+        self.covers = covers if file_type.muxer in ("mp3", "mp4", "flac", "ogg", "matroska") else []
+        rest = [stream for stream in streams if stream not in [*self.main, *covers] and stream.type != "audio"]
+        self.others = [s for s in rest if (s.type != "video" or self.picture) and self._holds(s)]
+        self.left_out = [_described(s) for s in streams if s not in [*self.main, *self.covers, *self.others]]
+
+    def add_copy(self, stream: Stream, output: OutputContainer) -> Stream:
+        """A stream of `output` that takes this one's packets as they are."""
+        if stream.type == "subtitle" and not stream.codec_context:
+            return output.add_mux_stream(codec_name(stream), time_base=stream.time_base)
+        copy = output.add_stream_from_template(stream, opaque=True)
+        if stream.type == "video" and self._file_type.is_mp4 and "mp4" in stream.container.format.name:
+            # FFmpeg would choose hev1 for HEVC, which Apple's players refuse.
+            copy.codec_context.codec_tag = stream.codec_context.codec_tag
+        return copy
+
+    def _holds(self, stream: Stream) -> bool:
+        """Only the muxer knows, so it is tried on a header in memory."""
+        muxer = self._file_type.muxer
+        if stream.type not in ("video", "audio") and muxer == "mpegts":
+            return codec_name(stream) in _IN_TRANSPORT_STREAMS
+        if stream.type == "attachment":
+            return muxer == "matroska"
+        try:
+            with av.open(io.BytesIO(), "w", muxer, container_options={"strict": "unofficial"}) as trial:
+                self.add_copy(stream, trial)
+                trial.start_encoding()
+        except (ValueError, av.FFmpegError):
+            return False
+        return True
+
+
+def codec_name(stream: Stream) -> str:
+    if stream.codec_context:
+        return stream.codec.canonical_name
+    if stream.type == "subtitle" and stream.container.format.name == "mpegts":
+        return "dvb_teletext"  # PyAV has no decoder for it, and so no name
+    return getattr(stream, "name", None) or "unknown"
+
+
+def _is_rewritten(stream: Stream) -> bool:
+    """MP4 has tracks for the old chapters and their images, and one for the timecode, which is made from its tag."""
+    is_chapters = stream.discard == Discard.all or stream.disposition & Disposition.timed_thumbnails
+    return bool(is_chapters) or (stream.type == "data" and "timecode" in stream.metadata)
+
+
+def _described(stream: Stream) -> str:
+    kind = "cover" if stream.disposition & Disposition.attached_pic else _KINDS.get(stream.type, stream.type)
+    return f"the {kind} ({', '.join(filter(None, [codec_name(stream), stream.language]))})".replace(", und)", ")")
