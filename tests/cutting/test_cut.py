@@ -12,6 +12,7 @@ from cuefuse import CuefuseError, Segment, Segments, intervals
 from cuefuse.apps.cutting.cut import cut
 from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.io.exchange.reading import read_labels, read_transcript
+from cuefuse.io.exchange.writing import write
 from cuefuse.io.media.file import Media
 from tests.media.broadcast import teletext
 from tests.media.reading import heard, number_of, numbered, onsets, seen
@@ -254,15 +255,18 @@ def test_each_language_gets_a_moved_subtitle_file(tmp_path):
 
 
 def test_what_is_dropped_is_listed_with_who_chose_it(tmp_path, cli):
-    source = programme(tmp_path, ".mp3")
-    (tmp_path / "show.chapters.csv").write_text(
-        "start,end,label,label_confidence,checked\n0,2,commercial,,yes\n2,5,story,,yes\n5,8,commercial,0.75,no\n"
-    )
-    assert cli("cut", source, "--no-commercials", "-o", tmp_path / "clean.mp3").err.splitlines()[-3:] == [
+    source, labels = programme(tmp_path, ".mp3"), tmp_path / "mine.json"
+    guess = Segment(5, 8, "commercial", label_confidence=0.75, checked=False)
+    write(Segments([Segment(0, 2, "commercial", checked=True), Segment(2, 5, checked=True), guess]), labels)
+    command = ["cut", source, "--no-commercials", "-o", tmp_path / "clean.mp3"]
+    assert cli(*command, "--labels", labels).err.splitlines()[-3:] == [
         "Dropping 0:00 to 0:02 (2.0 s): commercial, as labelled.",
         "Dropping 0:05 to 0:08 (3.0 s): commercial, chosen by a model with probability 0.75.",
         "Dropping 5.0 s in all, of 0:08. A model chose 3.0 s of that.",
     ]
+    assert "No model chose" in cli(*command).err
+    (tmp_path / "show.chapters.csv").write_text("start,end,label,title,confidence\n0,5,story,,\n5,8,commercial,,0.4\n")
+    assert "A model chose 3.0 s" in cli(*command).err
 
 
 def test_a_model_fills_what_older_corrections_left_unknown(tmp_path):

@@ -18,6 +18,7 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.source import Source
 from cuefuse.io.exchange.headings import heading, one_line
+from cuefuse.io.exchange.reading import read_labels
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
@@ -78,8 +79,18 @@ def cut(
     if segments is not None:
         segments = segments.closed_at(source.info.duration)
     elif not (pipeline or model) and (recording.labels or mode != "chapters"):
-        segments = labels_of(source, registry=registry, may_overlap=False)
+        segments = _labels(source, registry)
     return job.write(whole_segmentation(segments, propose), mode)
+
+
+def _labels(source: Source, registry: Registry) -> Segments | None:
+    """A file that gives confidences, and does not say what is checked, is a model's result."""
+    labels, recording = labels_of(source, registry=registry, may_overlap=False), source.recording
+    if labels and recording.labels and any(s.confidence is not None or s.label_confidence for s in labels):
+        stated = read_labels(recording.labels, registry=registry, encoding=recording.encoding)
+        if all(segment.checked is None for segment in stated):
+            return Segments((replace(segment, checked=False) for segment in labels), meta=labels.meta)
+    return labels
 
 
 @dataclass
