@@ -6,14 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
-from cuefuse.cli import options, splitting
+from cuefuse.cli import options
+from cuefuse.cli.protecting import learning_outputs
 from cuefuse.evaluation import comparison
-from cuefuse.extraction.batch.workers import Workers
 
 log = logging.getLogger(__name__)
 
 
+@options.taking(*options.SPLITTING, *options.RUNNING, "set", "encoding", "overwrite")
 def compare(
+    shared: options.Shared,
     data: options.Data,
     pipelines: Annotated[list[str], Option("--pipeline", "-p", help="A preset or a pipeline file. Give -p for each.")],
     output: Annotated[
@@ -23,35 +25,18 @@ def compare(
         bool, Option(help="Add the first pipeline with each modality alone, and early or late.")
     ] = True,
     baselines: Annotated[bool, Option(help="Add the baseline presets.")] = True,
-    folds: splitting.Folds = None,
-    leave_one_out: splitting.LeaveOneOut = False,
-    holdout: splitting.Holdout = None,
-    tolerance: splitting.Tolerance = None,
-    settings: options.Overrides = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
     """Score several pipelines, each modality, early against late fusion, and the baselines, on the same folds."""
-    splitting.check_output(output, (".html", ".htm"), inputs=[*data, *map(Path, pipelines)])
+    outputs = learning_outputs(shared, "compare", data, pipelines, output, ".html", ".htm")
     result = comparison.compare(
         data,
         pipelines=pipelines,
         variants=variants,
         baselines=baselines,
-        learning_curves=output is not None,
-        folds=folds,
-        leave_one_out=leave_one_out,
-        holdout=holdout,
-        tolerance=tolerance,
-        overrides=options.overrides_of(settings),
-        encoding=encoding,
-        registry=options.registry_of(plugin, registry),
-        workers=Workers(jobs=jobs, scheduler=scheduler),
+        learning_curves=bool(output),
+        **shared.scoring,
     )
     print(result)
     if output:
-        result.save(output)
+        outputs.write(output, result.to_html())
         log.info("Wrote %s.", output)

@@ -1,6 +1,5 @@
 """cuefuse convert"""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,26 +11,28 @@ from cuefuse.cli.printing import print_result
 from cuefuse.io.exchange.names import LABELS_MARK
 from cuefuse.io.exchange.reading import content_of, has_reader, read_labels, read_transcript
 from cuefuse.io.exchange.times import MAX_SECONDS, typed_seconds
-from cuefuse.io.exchange.writing import format_of, render, write
+from cuefuse.io.exchange.writing import render
 from cuefuse.io.media.file import Media
+from cuefuse.io.outputs import Outputs
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
 
 
+@options.taking(*options.FORMAT, "encoding")
 def convert(
+    shared: options.Shared,
     path: Annotated[Path, Argument(metavar="IN", help="Labels, a transcript, or media with chapters inside.")],
-    format: options.Format = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="The file to write.")] = None,
+    output: options.Output = None,
     labels: Annotated[bool, Option("--labels", help="Read WebVTT or SubRip cues as chapters, not speech.")] = False,
     duration: Annotated[str | None, Option(help="The recording's length, for labels that give starts only.")] = None,
     media: Annotated[Path | None, Option(help="The recording, for its length, frame rate and timecode.")] = None,
-    encoding: options.Encoding = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
 ) -> None:
     """Write labels or a transcript in another format. Without -f, the name after -o tells which."""
-    plugins = options.registry_of(plugin, registry)
-    format = format or (format_of(output, registry=plugins) if output else None)
+    plugins, encoding, writer = shared.registry, shared.encoding, shared.writer(output)
+    read = [media or path, *(shared.plugin or ()), *(shared.catalogue or ())]
+    outputs = Outputs("convert", [path], also_read=read, overwrite=shared.overwrite)
+    if output:
+        outputs.check(output)
     as_labels = labels or path.stem.lower().endswith(LABELS_MARK)
     result: Segments | Track
     if content_of(path, registry=plugins) == "transcript" and not as_labels:
@@ -44,10 +45,8 @@ def convert(
                 raise CuefuseError(f"{path}: has no chapters inside. `cuefuse segment` finds some.")
         result.meta = {"recording": path.stem.removesuffix(f".{LABELS_MARK}")} | result.meta | _facts(media, duration)
         result = result.closed_at(result.meta["duration"]) if "duration" in result.meta else result
-    if output:
-        write(result, output, format=format, registry=plugins, inputs=[path, media or path])
-    elif format:
-        sys.stdout.write(render(result, format, registry=plugins))
+    if writer:
+        outputs.write(output, render(result, writer))
     else:
         print_result(result)
 

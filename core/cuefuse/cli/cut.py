@@ -8,22 +8,17 @@ from typer import Argument, Option
 from cuefuse.apps.cutting import cut as cutting
 from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
-from cuefuse.io.recordings.recording import Recording
 
 
+@options.taking("pipeline", "model", *options.READING, "overwrite")
 def cut(
+    shared: options.Shared,
     path: Annotated[Path, Argument(metavar="INPUT", help="A sound or video file. It is never changed.")],
     output: Annotated[Path, Option("--output", "-o", help="The copy to write, or with --stories a folder.")],
     stories: Annotated[bool, Option("--stories", help="Write a file for each story.")] = False,
     no_commercials: Annotated[bool, Option("--no-commercials", help="Leave the commercials out.")] = False,
     exact: Annotated[bool, Option("--exact", help="Encode again, to cut on the frame and the sample.")] = False,
     labels: Annotated[Path | None, Option(help="The segments, if not in the label file beside INPUT.")] = None,
-    pipeline: options.PipelineName = None,
-    model: options.ModelPath = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
-    sound_track: options.SoundTrack = None,
 ) -> None:
     """Write a copy with chapters inside, a file for each story, or a copy without commercials.
 
@@ -31,10 +26,16 @@ def cut(
     """
     if stories and no_commercials:
         raise CuefuseError("choose --stories or --no-commercials. The stories never include the commercials.")
-    plugins = options.registry_of(plugin, registry)
-    recording = Recording.from_path(path, encoding=encoding, sound_track=sound_track, registry=plugins)
+    recording = shared.recording(path)
     mode: cutting.Mode = "stories" if stories else "no-commercials" if no_commercials else "chapters"
     for written in cutting.cut(
-        recording, output, mode=mode, segments=labels, pipeline=pipeline, model=model, exact=exact, registry=plugins
+        recording,
+        output,
+        mode=mode,
+        segments=labels,
+        pipeline=shared.pipeline,
+        model=shared.model,
+        exact=exact,
+        registry=shared.registry,
     ):
         print(written)

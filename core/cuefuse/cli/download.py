@@ -6,17 +6,11 @@ from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import DEFAULT_PRESET
 
 
-def download(
-    pipeline: options.PipelineName = None,
-    model: options.ModelPath = None,
-    settings: options.Overrides = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-) -> None:
+@options.taking(*options.MODEL)
+def download(shared: options.Shared) -> None:
     """Fetch every pretrained model that a pipeline may need, so that it then runs with no network."""
-    overrides, plugins = options.overrides_of(settings), options.registry_of(plugin, registry)
-    if model:
-        Model.load(model, overrides=overrides, registry=plugins).pipeline.download()
+    if shared.model:
+        Model.load(shared.model, **shared.setup).pipeline.download()
     else:
-        Pipeline.load(pipeline or DEFAULT_PRESET, overrides=overrides, registry=plugins).download()
+        Pipeline.load(shared.pipeline or DEFAULT_PRESET, **shared.setup).download()
     print("All the weights are here.")

@@ -1,32 +1,29 @@
 """What `search`, `similar` and `cluster` share: their options, and the table of what they found."""
 
 import json
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
-from cuefuse.base.files import write_text
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_table
+from cuefuse.cli.protecting import files_read
 from cuefuse.extraction.batch.workers import BatchError
 from cuefuse.io.exchange.sheet import guarded, sheet_text
-from cuefuse.io.exchange.writing import check_destination
-from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.io.outputs import Outputs
+from cuefuse.io.recordings.recording import Recording
 from cuefuse.timeline.segments import clock
 
 Top = Annotated[int, Option("--top", "-n", min=1, help="How many segments to list.")]
 Format = Annotated[Literal["csv", "json"] | None, Option("--format", "-f", help="In place of a table.")]
-Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
-ViewsFile = Annotated[
-    Path | None, Option(help="A YAML file of the tracks and distances to compare by.", rich_help_panel=options.SETUP)
-]
+ViewsFile = Annotated[Path | None, options.in_panel("Setup", "A YAML file of the tracks and distances to compare by.")]
 
+SHARED = (*options.MODEL, "overwrite", "encoding", "jobs")
 FIELDS = ("recording", "start", "end", "label", "title", "score", "at", "excerpt")
 
 
@@ -38,7 +35,27 @@ class HitOutput:
     format: str | None
     output: Path | None
 
-    def send(self, numbered: Iterable[tuple[int, Hit]]) -> None:
+    def answer(
+        self,
+        shared: options.Shared,
+        command: str,
+        inputs: Sequence[Path],
+        views: Path | None,
+        ask: Callable[[Archive], Iterable[tuple[int, Hit]]],
+        *examples: Recording,
+    ) -> None:
+        """Open the archive, ask it, and send the hits. Recordings that failed are listed after them."""
+        recordings = shared.recordings(*inputs)
+        read = chain(files_read(shared, [*examples, *recordings]), [views] if views else [])
+        outputs = Outputs(command, [*inputs, *(e.path for e in examples)], also_read=read, overwrite=shared.overwrite)
+        if self.output:
+            outputs.check(self.output)
+        archive = Archive(recordings, views=views, workers=shared.workers, **shared.choice)
+        self._send(ask(archive), outputs)
+        if archive.failures:
+            raise BatchError(archive.failures, total=len(recordings))
+
+    def _send(self, numbered: Iterable[tuple[int, Hit]], outputs: Outputs) -> None:
         rows = [{self.heading: number} | _fields(hit) for number, hit in numbered]
         is_json = self.format == "json" or (not self.format and self.output and self.output.suffix.lower() == ".json")
         if is_json:
@@ -49,10 +66,7 @@ class HitOutput:
         else:
             print_table((self.heading, "score", "recording", "start", "end", "title"), map(self._line, rows))
             return
-        if self.output:
-            write_text(self.output, text)
-        else:
-            sys.stdout.write(text)
+        outputs.write(self.output, text)
 
     def _line(self, row: Mapping[str, Any]) -> list[str]:
         name = row["title"] or row["label"]
@@ -67,16 +81,3 @@ def _fields(hit: Hit) -> dict[str, Any]:
     times = round(segment.start, 3), round(segment.end, 3)
     values = hit.recording.id, *times, segment.label, segment.title, round(hit.score, 6), round(hit.at, 3), hit.excerpt
     return dict(zip(FIELDS, values, strict=True))
-
-
-@contextmanager
-def opened(
-    recordings: Dataset, hit_output: HitOutput, also_read: Sequence[Path] = (), /, **choices: Any
-) -> Iterator[Archive]:
-    """The archive. Recordings that failed are listed after whatever the block prints."""
-    if hit_output.output:
-        check_destination(hit_output.output, inputs=[*also_read, *(path for r in recordings for path in r.files)])
-    archive = Archive(recordings, **choices)
-    yield archive
-    if archive.failures:
-        raise BatchError(archive.failures, total=len(recordings))

@@ -1,7 +1,11 @@
-"""Options that several commands share."""
+"""The options that commands share. Each is declared once, as a field of `Shared`."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,45 +13,140 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.plugin.registry import Registry
 
-SETUP, READING, RUNNING = "Plugins and settings", "Reading", "Running"
+if TYPE_CHECKING:  # imported on use, since `cuefuse plugins` must not wait for numpy
+    from cuefuse.extraction.batch.workers import Workers
+    from cuefuse.io.recordings.dataset import Dataset
+    from cuefuse.io.recordings.recording import Recording
+    from cuefuse.plugin.formats import Writer
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Media files, transcripts, or folders of them.")]
 Data = Annotated[list[Path], Argument(metavar="DATA...", help="Labelled recordings, folders of them, or tables.")]
-PipelineName = Annotated[str | None, Option("--pipeline", "-p", help="A preset or a pipeline file.")]
-ModelPath = Annotated[Path | None, Option("--model", "-m", help="A model file.")]
-Format = Annotated[str | None, Option("--format", "-f", help="csv, json, vtt, youtube, ... (see `cuefuse plugins`).")]
-Output = Annotated[Path | None, Option("--output", "-o", help="The file to write, or a folder for several.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="The file to write.")]
+OutputOrFolder = Annotated[Path | None, Option("--output", "-o", help="The file to write, or a folder for several.")]
 Fast = Annotated[bool, Option("--fast", help="Transcribe only where cheap cues suggest a boundary.")]
 
-Overrides = Annotated[
-    list[str] | None,
-    Option(
-        "--set", metavar="PATH=VALUE", help="A setting, as in extractors.whisper.model=small.", rich_help_panel=SETUP
-    ),
-]
-PluginFiles = Annotated[list[Path] | None, Option("--plugin", help="A Python file of plugins.", rich_help_panel=SETUP)]
-Catalogues = Annotated[list[Path] | None, Option("--registry", help="A catalogue of plugins.", rich_help_panel=SETUP)]
-Encoding = Annotated[str | None, Option(help="The encoding of text files, if not UTF-8.", rich_help_panel=READING)]
-SoundTrack = Annotated[int | None, Option(min=0, help="The sound track to use, from 0.", rich_help_panel=READING)]
-Jobs = Annotated[
-    int | None,
-    Option(
-        "--jobs", "-j", min=1, max=1024, help="Recordings at a time; one a core by default.", rich_help_panel=RUNNING
-    ),
-]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=RUNNING)]
+MODEL = ("pipeline", "model", "set")
+FORMAT = ("format", "format_option", "overwrite")
+READING = ("encoding", "sound_track")
+RUNNING = ("jobs", "scheduler")
+SPLITTING = ("folds", "leave_one_out", "holdout", "tolerance")
 
 
-def registry_of(plugin: list[Path] | None, registry: list[Path] | None) -> Registry:
-    return Registry(plugins=plugin or (), catalogues=registry or ()) if plugin or registry else Registry.installed()
+def in_panel(panel: str, help: str, *names: str, **details: Any) -> Any:
+    return Option(*names, help=help, rich_help_panel=panel, **details)
 
 
-def overrides_of(settings: list[str] | None) -> dict[str, Any]:
-    """Each PATH=VALUE, with the value read as YAML."""
-    overrides = {}
-    for setting in settings or ():
-        path, equals, value = setting.partition("=")
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """What was typed. An option that the command does not take has its default."""
+
+    pipeline: Annotated[str | None, Option("--pipeline", "-p", help="A preset or a pipeline file.")] = None
+    model: Annotated[str | None, Option("--model", "-m", help="A model file.")] = None
+    format: Annotated[
+        str | None, Option("--format", "-f", help="csv, json, vtt, youtube, ... (see `cuefuse plugins`).")
+    ] = None
+    format_option: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A setting of the format, as in shortest=60 for youtube.")
+    ] = None
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace a file that is not this command's own unedited result.")
+    ] = False
+    folds: Annotated[int | None, in_panel("Splitting", "Folds of whole groups; 5 by default.", metavar="K")] = None
+    leave_one_out: Annotated[bool, in_panel("Splitting", "A fold for each group.", "--leave-one-out")] = False
+    holdout: Annotated[float | None, in_panel("Splitting", "No folds: score this share.", metavar="SHARE")] = None
+    tolerance: Annotated[
+        float | None, Option(metavar="S", help="Seconds within which a boundary is found; the pipeline's by default.")
+    ] = None
+    set: Annotated[
+        list[str] | None, in_panel("Setup", "A setting, as in extractors.whisper.model=small.", metavar="PATH=VALUE")
+    ] = None
+    plugin: Annotated[list[Path] | None, in_panel("Setup", "A Python file of plugins.")] = None
+    catalogue: Annotated[list[Path] | None, in_panel("Setup", "A catalogue of plugins.", "--registry")] = None
+    encoding: Annotated[str | None, in_panel("Reading", "The encoding of text files, if not UTF-8.")] = None
+    sound_track: Annotated[int | None, in_panel("Reading", "The sound track to use, from 0.", min=0)] = None
+    jobs: Annotated[
+        int | None, in_panel("Running", "Recordings at a time; one a core by default.", "--jobs", "-j", min=1, max=1024)
+    ] = None
+    scheduler: Annotated[str | None, in_panel("Running", "Run on this Dask cluster.", metavar="ADDRESS")] = None
+
+    @cached_property
+    def registry(self) -> Registry:
+        if self.plugin or self.catalogue:
+            return Registry(plugins=self.plugin or (), catalogues=self.catalogue or ())
+        return Registry.installed()
+
+    @property
+    def setup(self) -> dict[str, Any]:
+        """The keywords with which any pipeline or model is loaded."""
+        return {
+            "overrides": assignments(self.set, "--set", "extractors.whisper.model=small"),
+            "registry": self.registry,
+        }
+
+    @property
+    def choice(self) -> dict[str, Any]:
+        """The keywords that say what to segment with."""
+        return {"pipeline": self.pipeline, "model": self.model, **self.setup}
+
+    @property
+    def scoring(self) -> dict[str, Any]:
+        """The keywords that `evaluate`, `tune` and `compare` have in common."""
+        return {name: getattr(self, name) for name in (*SPLITTING, "encoding", "workers")} | self.setup
+
+    @property
+    def workers(self) -> "Workers":
+        from cuefuse.extraction.batch.workers import Workers
+
+        return Workers(jobs=self.jobs, scheduler=self.scheduler)
+
+    def writer(self, output: Path | None, *, is_folder: bool = False) -> "Writer | None":
+        """That of -f, or else of the output's name. None stands for a table on the screen."""
+        from cuefuse.io.exchange.writing import format_of, writer_for
+        from cuefuse.io.outputs import is_stream
+
+        format = self.format
+        if output and not format:
+            format = "csv" if is_folder or is_stream(output) else format_of(output, registry=self.registry)
+        settings = assignments(self.format_option, "--format-option", "shortest=60")
+        if settings and not format:
+            raise CuefuseError("--format-option needs a format. Name one with -f.")
+        return writer_for(format, settings, registry=self.registry) if format else None
+
+    def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "Dataset":
+        from cuefuse.io.recordings.dataset import Dataset
+
+        reading = {name: getattr(self, name) for name in READING}
+        return Dataset(*inputs, registry=self.registry, index=index, without=without, **reading)
+
+    def recording(self, path: Path) -> "Recording":
+        if path.is_dir():
+            raise CuefuseError(f"{path}: is a folder. Name one recording in it.")
+        return self.recordings(path)[0]
+
+
+def taking(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command these options, with --plugin and --registry. It gets them as its first argument."""
+    fields = inspect.signature(Shared).parameters
+    taken = [field for name, field in fields.items() if name in (*names, "plugin", "catalogue")]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(Shared(**{field.name: given.pop(field.name) for field in taken}), **given)
+
+        _, *own = inspect.signature(command).parameters.values()
+        vars(run)["__signature__"] = inspect.Signature([*own, *taken])  # what typer reads the options from
+        return run
+
+    return decorate
+
+
+def assignments(given: list[str] | None, option: str, example: str, *, lists: bool = False) -> dict[str, Any]:
+    """Each NAME=VALUE, with the value read as YAML; with `lists`, as values between commas."""
+    values = {}
+    for assignment in given or ():
+        name, equals, value = assignment.partition("=")
         if not equals:
-            raise CuefuseError(f"--set {setting}: write it as PATH=VALUE, as in extractors.whisper.model=small.")
-        overrides[path.strip()] = YamlDocument.parse(value, name=f"--set {path}").data
-    return overrides
+            raise CuefuseError(f"{option} {assignment}: write it with an equals sign, as in {example}.")
+        values[name.strip()] = YamlDocument.parse(f"[{value}]" if lists else value, name=f"{option} {name}").data
+    return values

@@ -12,13 +12,13 @@ from cuefuse.plugin.entry import BUILT_IN, KINDS, Entry
 from cuefuse.plugin.registry import Registry
 
 
+@options.taking()
 def plugins(
+    shared: options.Shared,
     name: Annotated[str | None, Argument(help="A plugin, a preset, a kind of plugin, or a track.")] = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
 ) -> None:
     """List plugins and presets, or show one plugin's settings."""
-    known = options.registry_of(plugin, registry)
+    known = shared.registry
     if name is None or name.removesuffix("s") in KINDS:
         for kind in [name.removesuffix("s")] if name else KINDS:
             print(f"{kind}s")

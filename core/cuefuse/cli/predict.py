@@ -5,27 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cuefuse.base.files import write_text
 from cuefuse.cli import options
-from cuefuse.io.exchange.writing import check_destination
+from cuefuse.cli.protecting import learning_outputs
 from cuefuse.model.tables import predicting
-from cuefuse.model.tables.sheets import table_paths
 
 
+@options.taking("encoding", "overwrite")
 def predict(
+    shared: options.Shared,
     tables: Annotated[list[Path], Argument(metavar="TABLE...", help="One CSV file, one a modality, or their folder.")],
-    model: Annotated[Path, Option("--model", "-m", help="A model that was trained on a table.")],
-    output: Annotated[Path | None, Option("--output", "-o", help="The CSV file to write.")] = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
+    model: Annotated[str, Option("--model", "-m", help="A model that was trained on a table.")],
+    output: options.Output = None,
 ) -> None:
     """Classify the rows of a table. Writes CSV: each row's id, its label, and each class's probability."""
-    if output:
-        check_destination(output, inputs=[*table_paths(tables), model])
-    plugins = options.registry_of(plugin, registry)
-    text = predicting.predict(tables, model=model, encoding=encoding, registry=plugins).to_csv()
-    if output:
-        write_text(output, text)
-    else:
-        print(text, end="")
+    outputs = learning_outputs(shared, "predict", tables, [model], output)
+    predictions = predicting.predict(tables, model=model, encoding=shared.encoding, registry=shared.registry)
+    outputs.write(output, predictions.to_csv())

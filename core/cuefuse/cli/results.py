@@ -1,20 +1,21 @@
 """Sends each recording's result where the user asked: a table, standard output, a file or a folder."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.cli.options import Shared
 from cuefuse.cli.printing import print_result
+from cuefuse.cli.protecting import files_read
 from cuefuse.extraction.batch.outcome import Outcome
 from cuefuse.extraction.batch.workers import BatchError
-from cuefuse.io.exchange.writing import check_destination, default_suffix, format_of, render, write
+from cuefuse.io.exchange.writing import render
+from cuefuse.io.outputs import Outputs, is_result_of, is_stream
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.plugin.registry import Registry
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.plugin.extractor import Extractor
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
-
-FOLDER_FORMAT = "csv"
 
 
 class Destination:
@@ -22,39 +23,40 @@ class Destination:
 
     def __init__(
         self,
+        shared: Shared,
+        command: str,
         inputs: Sequence[Path],
-        recordings: Sequence[Recording],
-        format: str | None,
         output: Path | None,
-        registry: Registry,
+        pipeline: Pipeline,
+        extractors: Iterable[Extractor] = (),
     ) -> None:
-        self.recordings, self.output, self.registry = recordings, output, registry
-        self.several = len(recordings) > 1 or any(path.is_dir() for path in inputs)
-        self.is_folder = output is not None and (self.several or output.is_dir() or not (output.suffix or format))
-        if self.several and format and not output:
+        # A rerun must find what the first run found, though its result may be named like a transcript or labels.
+        earlier = output if output and is_result_of(command, output) else None
+        self.recordings, self.output = shared.recordings(*inputs, without=earlier), output
+        self.several = len(self.recordings) > 1 or any(path.is_dir() for path in inputs)
+        is_bare = output is not None and not (output.suffix or shared.format or is_stream(output))
+        self.is_folder = output is not None and (self.several or output.is_dir() or is_bare)
+        if self.several and shared.format and not output:
             raise CuefuseError("name a folder for the results of several recordings, with -o.")
-        if output and self.is_folder and output.is_file():
-            raise CuefuseError(f"{output}: is a file, but the results of several recordings need a folder.")
-        if output and not format:
-            format = FOLDER_FORMAT if self.is_folder else format_of(output, registry=registry)
-        self.format = format
-        self.suffix = default_suffix(self.format, registry=registry) if self.format else ""
-        read = {file.resolve(): file for recording in recordings for file in recording.files}
-        for recording in recordings:
+        self.writer = shared.writer(output, is_folder=self.is_folder)
+        read = files_read(shared, self.recordings, [pipeline], extractors)
+        self.outputs = Outputs(command, also_read=read, overwrite=shared.overwrite)
+        for recording in self.recordings:
             if path := self._path(recording):
-                check_destination(path, inputs=[*recording.files, *filter(None, [read.get(path.resolve())])])
+                self.outputs.made_from(recording.path).check(path)
 
     def _path(self, recording: Recording) -> Path | None:
-        return self.output / f"{recording.id}{self.suffix}" if self.output and self.is_folder else self.output
+        if self.output and self.writer and self.is_folder:
+            return self.output / f"{recording.id}{self.writer.suffix}"
+        return self.output
 
     def _send(self, recording: Recording, result: Segments | Track) -> None:
-        if path := self._path(recording):
-            write(result, path, format=self.format, registry=self.registry, inputs=recording.files)
-        elif self.format:
-            with recording.named_in_errors():
-                sys.stdout.write(render(result, self.format, registry=self.registry))
-        else:
+        if not self.writer:
             print_result(result, heading=recording.id if self.several else None)
+            return
+        with recording.named_in_errors():
+            text = render(result, self.writer)
+        self.outputs.made_from(recording.path).write(self._path(recording), text)
 
     def deliver(self, outcomes: Iterable[Outcome[Segments] | Outcome[Track]]) -> None:
         """Send results as they come, and list the failures at the end."""

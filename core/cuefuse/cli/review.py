@@ -12,14 +12,14 @@ from urllib.parse import quote
 
 from typer import Option
 
-from cuefuse.apps.review.pages import index_page, write_review_page
+from cuefuse.apps.review.pages import PageFile, index_page
 from cuefuse.apps.review.server import ReviewServer
 from cuefuse.apps.review.session import ReviewSession
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.files import write_text
 from cuefuse.cli import options
+from cuefuse.cli.protecting import files_read
 from cuefuse.extraction.batch.workers import BatchError
-from cuefuse.io.recordings.dataset import Dataset
+from cuefuse.io.outputs import Outputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.segmenter import Segmenter
 
@@ -28,31 +28,25 @@ log = logging.getLogger(__name__)
 INDEX = "review.html"
 
 
+@options.taking(*options.MODEL, *options.READING, "overwrite")
 def review(
+    shared: options.Shared,
     inputs: options.Inputs,
-    pipeline: options.PipelineName = None,
-    model: options.ModelPath = None,
     html: Annotated[Path | None, Option(help="Write a read-only copy here instead; a folder for several.")] = None,
     port: Annotated[int, Option(min=0, max=65535, help="The port on this machine; any free one by default.")] = 0,
     browser: Annotated[bool, Option(help="Open the page in the browser.")] = True,
     fast: options.Fast = False,
-    settings: options.Overrides = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
-    sound_track: options.SoundTrack = None,
 ) -> None:
     """Look at a segmentation in the browser and correct it. Edits are saved beside the recording, for `train`."""
-    plugins = options.registry_of(plugin, registry)
-    recordings = Dataset(*inputs, encoding=encoding, sound_track=sound_track, registry=plugins, index=False)
-    overrides = options.overrides_of(settings)
-    segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=plugins)
+    recordings, segmenter = shared.recordings(*inputs), Segmenter(fast=fast, **shared.choice)
+    read = files_read(shared, recordings, [segmenter.pipeline])
+    outputs = Outputs("review", inputs, also_read=read, overwrite=shared.overwrite)
     if html is None:
         _serve(ReviewSession(recordings, segmenter.model_for), port, browser)
     elif len(recordings) > 1 or html.is_dir():
-        _write_pages(recordings, html, segmenter)
+        _write_pages(recordings, html, segmenter, outputs)
     else:
-        write_review_page(recordings[0], html, model=segmenter.model_for(recordings[0]))
+        PageFile(recordings[0], html, outputs).write(segmenter.model_for(recordings[0]))
 
 
 def _serve(session: ReviewSession, port: int, browser: bool) -> None:
@@ -68,16 +62,16 @@ def _serve(session: ReviewSession, port: int, browser: bool) -> None:
             server.serve_forever()
 
 
-def _write_pages(recordings: Sequence[Recording], folder: Path, segmenter: Segmenter) -> None:
+def _write_pages(recordings: Sequence[Recording], folder: Path, segmenter: Segmenter, outputs: Outputs) -> None:
+    pages = {f"{r.id}.review.html": PageFile(r, folder / f"{r.id}.review.html", outputs) for r in recordings}
+    outputs.check(folder / INDEX)
     entries, failures = [], {}
-    for recording in recordings:
-        name = f"{recording.id}.review.html"
+    for name, page in pages.items():
         try:
-            index_url = "../" * name.count("/") + INDEX
-            write_review_page(recording, folder / name, model=segmenter.model_for(recording), index_url=index_url)
-            entries.append((recording.id, quote(name, errors="surrogateescape"), ""))
+            page.write(segmenter.model_for(page.recording), index_url="../" * name.count("/") + INDEX)
+            entries.append((page.recording.id, quote(name, errors="surrogateescape"), ""))
         except CuefuseError as error:
-            failures[recording.id] = str(error)
-    write_text(folder / INDEX, index_page("Recordings", entries))
+            failures[page.recording.id] = str(error)
+    outputs.write(folder / INDEX, index_page("Recordings", entries))
     if failures:
         raise BatchError(failures, total=len(recordings))

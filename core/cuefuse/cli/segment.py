@@ -9,8 +9,6 @@ from typer import Option
 from cuefuse.cli import options
 from cuefuse.cli.results import Destination
 from cuefuse.extraction.batch.outcome import Outcome
-from cuefuse.extraction.batch.workers import Workers
-from cuefuse.io.recordings.dataset import Dataset
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.problems import validated
@@ -19,32 +17,21 @@ from cuefuse.timeline.segments import Segments
 log = logging.getLogger(__name__)
 
 
+@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.RUNNING)
 def segment(
+    shared: options.Shared,
     inputs: options.Inputs,
-    pipeline: options.PipelineName = None,
-    model: options.ModelPath = None,
-    format: options.Format = None,
-    output: options.Output = None,
+    output: options.OutputOrFolder = None,
     fast: options.Fast = False,
     count: Annotated[int | None, Option(help="About how many segments.")] = None,
     shortest: Annotated[float | None, Option(help="The shortest segment, in seconds.")] = None,
     detail: Annotated[float, Option(help="Above 0 for finer segments, below 0 for coarser; 1 is a clear step.")] = 0.0,
-    settings: options.Overrides = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
-    sound_track: options.SoundTrack = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
     """Split recordings into titled stories and commercials. With neither -p nor -m, a preset is picked for each."""
-    plugins = options.registry_of(plugin, registry)
     controls = validated(Controls, {"count": count, "shortest": shortest, "detail": detail}, prefix="--")
-    recordings = Dataset(*inputs, encoding=encoding, sound_track=sound_track, registry=plugins, index=False)
-    destination = Destination(inputs, recordings, format, output, plugins)
-    overrides = options.overrides_of(settings)
-    segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=plugins)
-    outcomes = segmenter.each(recordings, controls=controls, workers=Workers(jobs=jobs, scheduler=scheduler))
+    segmenter = Segmenter(fast=fast, **shared.choice)
+    destination = Destination(shared, "segment", inputs, output, segmenter.pipeline)
+    outcomes = segmenter.each(destination.recordings, controls=controls, workers=shared.workers)
     destination.deliver(_saying_which(outcomes, segmenter))
 
 

@@ -1,19 +1,20 @@
 """cuefuse similar"""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.apps.retrieval.archive import Archive, Hit
 from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import hits, options
-from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.exchange.times import typed_seconds
-from cuefuse.io.recordings.dataset import Dataset
-from cuefuse.io.recordings.recording import Recording
 
 
+@options.taking(*hits.SHARED)
 def similar(
+    shared: options.Shared,
     example: Annotated[Path, Argument(help="A picture, a clip, or a recording with --at.")],
     inputs: options.Inputs,
     at: Annotated[
@@ -21,27 +22,17 @@ def similar(
     ] = None,
     until: Annotated[str | None, Option(metavar="TIME", help="Use the stretch from --at to this time instead.")] = None,
     top: hits.Top = 10,
-    pipeline: options.PipelineName = None,
-    model: options.ModelPath = None,
     format: hits.Format = None,
-    output: hits.Output = None,
+    output: options.Output = None,
     views: hits.ViewsFile = None,
-    settings: options.Overrides = None,
-    plugin: options.PluginFiles = None,
-    registry: options.Catalogues = None,
-    encoding: options.Encoding = None,
-    jobs: options.Jobs = None,
 ) -> None:
     """Find the segments most like an example, by what is said and seen."""
-    plugins, hit_output = options.registry_of(plugin, registry), hits.HitOutput("rank", format, output)
-    recordings = Dataset(*inputs, encoding=encoding, registry=plugins, index=False)
-    given = Recording.from_path(example, encoding=encoding, registry=plugins)
-    start, end = _seconds(at), _seconds(until)
-    choices = {"pipeline": pipeline, "model": model, "views": views, "overrides": options.overrides_of(settings)}
-    with hits.opened(
-        recordings, hit_output, given.files, registry=plugins, workers=Workers(jobs=jobs), **choices
-    ) as archive:
-        hit_output.send(enumerate(archive.similar(given, at=start, until=end, top=top), start=1))
+    given, start, end = shared.recording(example), _seconds(at), _seconds(until)
+
+    def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
+        return enumerate(archive.similar(given, at=start, until=end, top=top), 1)
+
+    hits.HitOutput("rank", format, output).answer(shared, "similar", inputs, views, ask, given)
 
 
 def _seconds(time: str | None) -> float | None:

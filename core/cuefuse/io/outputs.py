@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from copy import copy
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -28,7 +29,7 @@ class Outputs:
         self, command: str, inputs: Iterable[Path] = (), *, also_read: Iterable[Path] = (), overwrite: bool = False
     ) -> None:
         self.command, self.inputs, self.overwrite = command, list(inputs), overwrite
-        self._read = {_inode(path) for path in (*self.inputs, *also_read)} - {None}
+        self._read = cache(lambda: {_inode(path) for path in (*self.inputs, *also_read)} - {None})
 
     def made_from(self, *inputs: Path) -> "Outputs":
         """The part of this run that depends on some of its inputs alone, such as one recording of a folder."""
@@ -46,7 +47,7 @@ class Outputs:
             return
         if path.is_dir() or (path.exists() and not path.is_file()):
             raise CuefuseError(f"{path}: is {'a folder' if path.is_dir() else 'a device'}. Name a file.")
-        if _inode(path) in self._read or _is_loaded_code(path):
+        if _inode(path) in self._read() or _is_loaded_code(path):
             raise CuefuseError(f"{path}: is an input, and is never written over. Choose another name.")
         if not self.overwrite and self.is_own(path):
             return
@@ -83,8 +84,11 @@ class Outputs:
                 with suppress(OSError):
                     shutil.copymode(target, scratch)
 
-    def write(self, path: Path, content: str | bytes) -> None:
-        """Text is written as UTF-8, with the line ends as given."""
+    def write(self, path: Path | None, content: str | bytes) -> None:
+        """Text is written as UTF-8, with the line ends as given. With no path, it is printed."""
+        if path is None:
+            print(content, end="")
+            return
         self.check(path)
         with self.replacing(path) as scratch:
             scratch.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)

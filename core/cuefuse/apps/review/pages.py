@@ -3,18 +3,19 @@
 import base64
 import os
 import secrets
+import shutil
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cuefuse.apps.review.review import Review
-from cuefuse.base.files import write_text
 from cuefuse.base.progress import task
-from cuefuse.io.exchange.writing import check_destination
+from cuefuse.io.outputs import Outputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
 
@@ -29,14 +30,46 @@ def write_review_page(
     model: Model,
     labels: bool = True,
     index_url: str | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Write the read-only page of a recording. Without `labels` it shows the model's segments, whatever is labelled."""
-    recording, path = Recording.from_path(recording, registry=model.pipeline.registry), Path(path)
-    check_destination(path, inputs=recording.files)
-    review = Review(recording, model)
-    data = review.page_data(review.labels_in(recording.labels) if labels else None)
-    data |= {"revision": None, "media": _shared_media(review, path) if recording.media else None}
-    write_text(path, recording_page(recording.id, data, index_url=index_url))
+    recording = Recording.from_path(recording, registry=model.pipeline.registry)
+    outputs = Outputs("review", also_read=[*recording.files, *model.pipeline.files], overwrite=overwrite)
+    PageFile(recording, Path(path), outputs).write(model, labels=labels, index_url=index_url)
+
+
+class PageFile:
+    """Made before any work, so that a wrong place for the page, or for the media beside it, is refused at once."""
+
+    def __init__(self, recording: Recording, path: Path, outputs: Outputs) -> None:
+        self.recording, self._path, self._outputs = recording, path, outputs.made_from(recording.path)
+        self._copy = Path(f"{path}.media")  # a suffix that no later run takes for a recording
+        self._outputs.check(path)
+        self._outputs.check(self._copy, media=True)
+
+    def write(self, model: Model, *, labels: bool = True, index_url: str | None = None) -> None:
+        recording, review = self.recording, Review(self.recording, model)
+        data = review.page_data(review.labels_in(recording.labels) if labels else None)
+        data |= {"revision": None, "media": self._media(review) if recording.media else None}
+        self._outputs.write(self._path, recording_page(recording.id, data, index_url=index_url))
+
+    def _media(self, review: Review) -> dict[str, Any]:
+        """The media inside the page if it is small, and otherwise a link to it or to a playable copy."""
+        from cuefuse.apps.review.playable import is_playable, write_playable
+
+        media, facts = review.source.media, {"has_picture": review.source.info.has_picture}
+        with TemporaryDirectory() as folder:
+            played = media.path
+            if not is_playable(media):
+                with task("Playable copy", review.source.info.duration) as advance:
+                    write_playable(media, played := Path(folder, "playable.mp4"), reached=advance)
+            if played.stat().st_size <= EMBEDDED_BYTES:
+                return facts | {"base64": base64.b64encode(played.read_bytes()).decode()}
+            if played != media.path:
+                with self._outputs.replacing(self._copy, media=True) as scratch:
+                    shutil.move(played, scratch)
+                played = self._copy
+        return facts | {"url": quote(os.fsencode(Path(os.path.relpath(played, self._path.parent)).as_posix()))}
 
 
 def recording_page(title: str, data: Mapping[str, Any], *, index_url: str | None) -> str:
@@ -60,21 +93,3 @@ def _templates() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False, "allow_nan": False}
     return environment
-
-
-def _shared_media(review: Review, page: Path) -> dict[str, Any]:
-    """The media inside the page if it is small, and otherwise a link to it or to a playable copy beside the page."""
-    from cuefuse.apps.review.playable import is_playable, write_playable
-
-    media, facts = review.source.media, {"has_picture": review.source.info.has_picture}
-    played = media.path
-    if not is_playable(media):
-        played = page.with_name(f"{page.name}.media")  # a suffix that no later run takes for a recording
-        with task("Playable copy", review.source.info.duration) as advance:
-            write_playable(media, played, reached=advance)
-    if played.stat().st_size > EMBEDDED_BYTES:
-        return facts | {"url": quote(os.fsencode(Path(os.path.relpath(played, page.parent)).as_posix()))}
-    facts_with_media = facts | {"base64": base64.b64encode(played.read_bytes()).decode()}
-    if played != media.path:
-        played.unlink()
-    return facts_with_media

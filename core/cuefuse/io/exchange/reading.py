@@ -69,10 +69,15 @@ def content_of(path: Path, *, registry: Registry | None = None) -> Content | Non
 
 
 def is_transcript(path: str | os.PathLike[str], *, registry: Registry | None = None) -> bool:
-    """Whether a file met in a folder is a transcript, and not labels, a result of ours or someone's metadata."""
+    """Whether a file met in a folder is a transcript, and not labels, a result of ours or someone's metadata.
+
+    One that cannot be read goes by its name, so that it stops only the recording that it belongs to.
+    """
     path = Path(path)
     may_be = any(type(reader).transcript is not Reader.transcript for reader in _readers(path, registry))
-    return may_be and not is_result_name(path) and content_of(path, registry=registry) == "transcript"
+    if not may_be or is_result_name(path):
+        return False
+    return not os.access(path, os.R_OK) or content_of(path, registry=registry) == "transcript"
 
 
 def _readers(path: Path, registry: Registry | None) -> Iterator[Reader]:

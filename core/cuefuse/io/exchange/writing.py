@@ -86,8 +86,8 @@ def check_destination(path: Path, *, inputs: Iterable[Path] = ()) -> None:
 def writer_for(format: str | Writer, settings: Mapping[str, Any], *, registry: Registry | None = None) -> Writer:
     """The writer of a format, with its settings checked."""
     if isinstance(format, Writer):
-        return validated(type(format), dict(format) | dict(settings), registry=registry, prefix="format.")
-    return validated(_writer_class(format, registry), dict(settings), registry=registry, prefix="format.")
+        return validated(type(format), dict(format) | dict(settings), prefix=f"{format.name}.") if settings else format
+    return validated(_writer_class(format, registry), dict(settings), registry=registry, prefix=f"{format}.")
 
 
 def _writer_class(format: str, registry: Registry | None) -> type[Writer]:

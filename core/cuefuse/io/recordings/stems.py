@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -26,9 +26,6 @@ class Files:
     media: list[Path] = field(default_factory=list)
     transcripts: list[Path] = field(default_factory=list)
     labels: list[Path] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.media or self.transcripts)
 
 
 def by_stem(paths: Iterable[Path], is_transcript: Callable[[Path], bool]) -> defaultdict[str, Files]:
@@ -57,10 +54,11 @@ def by_stem(paths: Iterable[Path], is_transcript: Callable[[Path], bool]) -> def
     return stems
 
 
-def preferred(paths: list[Path], named: Path | None = None) -> Path | None:
+def preferred(paths: list[Path], named: Path | None = None, also_named: Container[Path] = ()) -> Path | None:
     """The file that the user named, or else the first; says which when there was a choice."""
     if named in paths:
         return named
+    paths = [path for path in paths if path in also_named][:1] or paths
     if len(paths) > 1:
         log.warning("Using %s, not %s.", paths[0], " or ".join(path.name for path in paths[1:]))
     return paths[0] if paths else None
