@@ -86,7 +86,7 @@ def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
         examples = [replace(e, labels=Segments(replace(s, label=STORY) for s in e.labels)) for e in examples]
     # Captioned commercials alone would teach too little of those that Whisper hears.
     start = {"learners": sponsor_learners(preset)} if preset.startswith("news") else None
-    return fit_examples(pipeline, examples, start=start)
+    return Model(pipeline, *fit_examples(pipeline, examples, start=start))
 
 
 def fit_preset(preset: str, data: Path) -> None:

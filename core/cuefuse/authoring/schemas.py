@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from cuefuse.base.errors import PluginError
-from cuefuse.config.spec import BY_NAME, Spec
+from cuefuse.config.normalising import BY_NAME
+from cuefuse.config.spec import Spec
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.registry import Registry
 

@@ -6,12 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.base.yaml_document import YamlDocument
-from cuefuse.config.spec import BY_NAME
-from cuefuse.plugin.base import Plugin
+from cuefuse.config.normalising import normalised
 from cuefuse.plugin.registry import Registry
 
 MAX_LAYERS = 10
@@ -21,19 +18,15 @@ ONE_OF = ("fusion", "classifier", "binarizer", "combiner", "decoder", "distance"
 
 @dataclass(frozen=True)
 class Layer:
-    """`folder` is set for a file, which may be a stranger's and may name nothing outside that folder.
-
-    A `fast` layer stands for the pipeline's own `fast` section.
-    """
+    """`folder` is set for a file, which may be a stranger's and may name nothing outside that folder."""
 
     document: YamlDocument
     preset: str | None = None
     folder: Path | None = None
-    fast: bool = False
 
     @classmethod
-    def of(cls, data: Mapping[str, Any], name: str, *, folder: Path | None = None, fast: bool = False) -> "Layer":
-        return cls(YamlDocument(name, dict(data), None), folder=folder, fast=fast)
+    def of(cls, data: Mapping[str, Any], name: str, *, folder: Path | None = None) -> "Layer":
+        return cls(YamlDocument(name, dict(data), None), folder=folder)
 
     def without(self, key: str) -> "Layer":
         data = {name: value for name, value in self.document.data.items() if name != key}
@@ -57,16 +50,16 @@ def load_layers(source: str | os.PathLike[str], registry: Registry) -> list[Laye
     while name is not None:
         child = layers[0] if layers else None
         where = f"{child.document.place(['extends'])}: extends: " if child else ""
-        if len(layers) == MAX_LAYERS or not isinstance(name, str | os.PathLike):
+        if len(layers) == MAX_LAYERS or not isinstance(name, str | os.PathLike) or "\0" in str(name):
             raise CuefuseError(f"{where}name one preset or file, in a chain of at most {MAX_LAYERS}.")
         if isinstance(name, str) and name in registry.presets:
             layer = Layer(YamlDocument.read(registry.presets[name]), preset=name)
         else:
             path = Path(child.document.name).parent / name if child else Path(name)
-            folder = child.folder if child else path.parent.resolve()
-            if child and not (folder and path.resolve().is_relative_to(folder)):
+            folder = child.folder if child else Path(os.path.realpath(path.parent))
+            if child and not (folder and Path(os.path.realpath(path)).is_relative_to(folder)):
                 raise CuefuseError(f"{where}{name} lies outside this file's folder. Copy it beside the pipeline.")
-            if not path.is_file():
+            if not os.path.isfile(path):  # noqa: PTH113 - Path raises for a name that is too long
                 raise CuefuseError(f"{where}{name}: no such file or preset. {suggestion(str(name), registry.presets)}")
             layer = Layer(YamlDocument.read(path), folder=folder)
         if not isinstance(layer.document.data, dict):
@@ -76,25 +69,25 @@ def load_layers(source: str | os.PathLike[str], registry: Registry) -> list[Laye
     return layers
 
 
-def merged(layers: list[Layer], registry: Registry) -> dict[str, Any]:
-    """Mappings are merged key by key, lists are replaced, and false drops a learner or a branch."""
+def merged(layers: list[Layer], registry: Registry, *, fast: bool = False) -> dict[str, Any]:
+    """Mappings are merged key by key, lists are replaced, and false drops a learner or a branch.
+
+    With `fast`, each layer's `fast` section is one more layer of extractors on top of it, so later layers still win.
+    """
     data: dict[str, Any] = {}
+    extractors: Any = {}
     for layer in layers:
         if layer.preset:
             data.pop("choose", None)  # a preset that another extends must not hand over to it
-        own = {key: value for key, value in layer.document.data.items() if key != "extends"}
-        own |= {key: _by_name(own[key], registry) for key in BY_NAME if key in own}
-        if isinstance(data.get("fast"), dict) and isinstance(own.get("extractors"), dict):
-            data["fast"] = {name: _apart_from(fast, own["extractors"].get(name)) for name, fast in data["fast"].items()}
+        own = normalised(layer.document, registry)
         data = merge(data, own)
+        extractors = merge(merge(extractors, own.get("extractors", {})), own.get("fast", {}))
+    usual = data.get("extractors", {})
+    if all(isinstance(section, dict) for section in (extractors, usual, data.get("fast"))):
+        # An extractor that the user turned off stays off.
+        data["fast"] = {alias: usual.get(alias) is not False and extractors.get(alias) for alias in data["fast"]}
+        data["extractors"] = usual | data["fast"] if fast else usual
     return data
-
-
-def _apart_from(fast: Any, later: Any) -> Any:
-    """An extractor's setting that a later layer chose holds under --fast too."""
-    if not isinstance(fast, Mapping) or not isinstance(later, Mapping):
-        return fast
-    return {key: value for key, value in fast.items() if key not in later}
 
 
 def merge(base: Any, over: Any, key: object = None) -> Any:
@@ -104,40 +97,3 @@ def merge(base: Any, over: Any, key: object = None) -> Any:
         return over
     joined = {**base, **{name: merge(base.get(name), value, name) for name, value in over.items()}}
     return {name: value for name, value in joined.items() if value is not False or key not in ("learners", "branches")}
-
-
-def _by_name(section: Any, registry: Registry) -> Any:
-    """A section of plugins as {name: settings}, whether it was written so, as a list, or with plugin objects."""
-
-    def entry(item: Any) -> Mapping[Any, Any]:
-        if isinstance(item, Plugin):
-            return {registry.name_of(item): item}
-        return item if isinstance(item, Mapping) else {str(item): {}}
-
-    def settings(name: str, value: Any) -> Any:
-        if isinstance(value, Plugin):
-            own = {field: getattr(value, field) for field in type(value).model_fields}
-            return own if name == registry.name_of(value) else {"use": registry.name_of(value), **own}
-        return {} if value is None or value is True else value
-
-    if isinstance(section, list | tuple):
-        pairs = [pair for item in section for pair in entry(item).items()]
-        names = [name for name, _ in pairs]
-        section = {name if name not in names[:i] else f"{name}_{i}": value for i, (name, value) in enumerate(pairs)}
-        section = {
-            alias: {"use": name, **value} if alias != name and isinstance(value, Mapping) else value
-            for (alias, value), name in zip(section.items(), names, strict=True)
-        }
-    if not isinstance(section, Mapping):
-        return {} if section is None else section
-    return {name: settings(name, value) for name, value in section.items()}
-
-
-def strings_in(value: Any) -> set[str]:
-    if isinstance(value, BaseModel):
-        value = vars(value)
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    if isinstance(value, list | tuple):
-        return {string for item in value for string in strings_in(item)}
-    return {os.fspath(value)} if isinstance(value, str | os.PathLike) else set()

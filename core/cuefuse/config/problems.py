@@ -2,7 +2,6 @@
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.layers import Layer
-from cuefuse.config.spec import BY_NAME
 from cuefuse.plugin.problems import Problem
 
 MAX_LISTED = 50
@@ -14,9 +13,7 @@ class PipelineError(CuefuseError):
     @classmethod
     def listing(cls, problems: list[Problem], layers: list[Layer]) -> "PipelineError":
         placed = []
-        for location, cause in dict.fromkeys(problems):
-            twice_named = location[:1] and location[0] in BY_NAME  # once as the key, and once as the plugin
-            problem = Problem((*location[:2], *location[3:]) if twice_named else location, cause)
+        for problem in dict.fromkeys(problems):
             # The layer that wrote most of the path is the one to mend; of equals, the last.
             document = max((layer.document for layer in reversed(layers)), key=lambda d: d.locate(problem.location)[0])
             line = document.locate(problem.location)[1]

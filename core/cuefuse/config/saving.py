@@ -6,34 +6,39 @@ from typing import Any
 
 import yaml
 
-from cuefuse.config.spec import BY_NAME, Spec
+from cuefuse.config.spec import Spec
+from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.registry import Registry
 
 
-def as_data(
-    spec: Spec, registry: Registry, *, fast: Mapping[str, Any] | None, more: Iterable[Extractor]
-) -> dict[str, Any]:
-    """`fast` is that section as it was written; `more` are extractors to fill in beside the named ones."""
+def as_data(spec: Spec, registry: Registry, *, more: Iterable[Extractor]) -> dict[str, Any]:
+    """`more` are extractors to fill in beside the named ones."""
+    context = {"registry": registry}
+
+    def entry(alias: str, plugin: Plugin | None, only: set[str] | None = None) -> Any:
+        if plugin is None:
+            return False
+        use = {} if alias == registry.name_of(plugin) else {"use": registry.name_of(plugin)}
+        return use | plugin.model_dump(mode="json", by_alias=True, include=only, context=context)
+
     unnamed = {registry.name_of(e): e for e in more if type(e).model_fields and e not in spec.extractors.values()}
-    spec = spec.model_copy(update={"extractors": unnamed | spec.extractors})
-    data = spec.model_dump(mode="json", context={"registry": registry})
-    for section in BY_NAME:
-        data[section] = {alias: _entry(alias, choice) for alias, choice in data[section].items()}
-    # Only what was written under `fast` is kept, so that it still follows later changes to `extractors`.
-    data["fast"] = {
-        alias: settings and {key: settings[key] for key in (fast or {})[alias] or () if key in settings}
-        for alias, settings in data["fast"].items()
+    extractors = unnamed | spec.extractors
+    data = spec.model_dump(mode="json", context=context) | {
+        "extractors": {alias: entry(alias, extractor) for alias, extractor in extractors.items()},
+        "learners": {alias: entry(alias, learner) for alias, learner in spec.learners.items()},
+        # Only the differences are kept, so that `fast` still follows later changes to `extractors`.
+        "fast": {alias: entry(alias, e, _differences(e, extractors.get(alias))) for alias, e in spec.fast.items()},
     }
+    for settings in data["decoder"].values() if isinstance(data["decoder"], dict) else ():
+        settings.pop("tolerance", None)
     return {key: value for key, value in data.items() if value or value == 0 or key == "titlers"}
 
 
-def _entry(alias: str, choice: Any) -> Any:
-    if choice is None:
-        return False
-    named: dict[str, Any] = choice if isinstance(choice, dict) else {choice: {}}
-    ((name, settings),) = named.items()
-    return settings if name == alias else {"use": name, **settings}
+def _differences(fast: Extractor | None, usual: Extractor | None) -> set[str] | None:
+    if fast is None:
+        return None
+    return {name for name, value in fast if value != getattr(usual, name, None)} if usual else fast.model_fields_set
 
 
 class _Dumper(yaml.SafeDumper):

@@ -1,23 +1,21 @@
 """Every setting of a pipeline."""
 
-from collections.abc import Iterator
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from cuefuse.config.table_section import TableSource
+from cuefuse.config.wiring import in_order, with_wants_met
 from cuefuse.features.candidates import Candidates
 from cuefuse.features.references import KnownTrack
 from cuefuse.features.sections import Fusion
-from cuefuse.plugin.base import Plugin, Settings
-from cuefuse.plugin.choice import Use
+from cuefuse.plugin.base import Settings
+from cuefuse.plugin.choice import Use, registry_in
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.learner import Decoder, Learner, Titler
 
-BY_NAME = ("extractors", "learners", "fast")
-"""Sections written as `name: settings`, or as `any_name: {use: name, ...}` for a second use of a plugin."""
-
 Extractors = Annotated[dict[str, Use[Extractor] | None], Field(max_length=100)]
+WANTS_MET = AfterValidator(with_wants_met)
 
 
 class Choice(Settings):
@@ -37,13 +35,21 @@ class Spec(Settings):
     extractors: Extractors = Field(
         {}, description="Settings of extractors; false turns one off. Others run with their defaults if they are read."
     )
-    learners: dict[str, Use[Learner]] = Field({}, max_length=50, description="Learners, in the order that they run.")
+    learners: Annotated[dict[str, Use[Learner]], AfterValidator(in_order)] = Field(
+        {}, max_length=50, description="Learners. Each runs after those whose tracks it reads."
+    )
     candidates: Candidates | None = Field(None, description="The times or spans that are judged.")
     table: TableSource | None = Field(None, description="Reads rows from CSV files instead of from recordings.")
     fusion: Fusion | None = Field(None, description="How the columns become scores.")
-    decoder: Use[Decoder] | None = Field(None, description="How the scores become segments.")
-    titlers: tuple[Use[Titler], ...] = Field((), max_length=10, description="Each titles what those before it left.")
-    tolerance: float = Field(5.0, gt=0, le=600, description="Seconds within which a boundary counts as found.")
+    tolerance: float = Field(
+        5.0, gt=0, le=600, description="Seconds within which a boundary counts as found, for the decoder too."
+    )
+    decoder: Annotated[Use[Decoder], WANTS_MET] | None = Field(
+        None, validate_default=True, description="How the scores become segments."
+    )
+    titlers: tuple[Annotated[Use[Titler], WANTS_MET], ...] = Field(
+        None, validate_default=True, max_length=10, description="Each titles what those before it left."
+    )
     neighbours: float | None = Field(
         None,
         ge=0,
@@ -57,11 +63,34 @@ class Spec(Settings):
     fast: Extractors = Field({}, description="Settings of extractors that apply under --fast.")
     choose: Choice | None = Field(None, description="Picks another preset from the recording.")
 
+    @field_validator("decoder", mode="before")
+    @classmethod
+    def _default_decoder(cls, given: Any, info: ValidationInfo) -> Any:
+        if given or not (candidates := info.data.get("candidates")):
+            return given
+        defaults = registry_in(info.context).defaults("decoder")
+        return next(e.full_name for e in defaults if getattr(e.load(), "detects", None) == candidates.are_spans)
+
+    @field_validator("decoder")
+    @classmethod
+    def _one_tolerance(cls, decoder: Decoder | None, info: ValidationInfo) -> Decoder | None:
+        if decoder and "tolerance" in type(decoder).model_fields and "tolerance" in info.data:
+            return decoder.model_copy(update={"tolerance": info.data["tolerance"]})
+        return decoder
+
+    @field_validator("titlers", mode="before")
+    @classmethod
+    def _default_titlers(cls, given: Any, info: ValidationInfo) -> Any:
+        if given is not None:
+            return given
+        segments = (candidates := info.data.get("candidates")) and not candidates.are_spans
+        return [entry.full_name for entry in registry_in(info.context).defaults("titler")] if segments else []
+
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         if self.table:
-            if self.candidates or self.learners or not self.fusion:
-                raise ValueError("a pipeline with `table` needs `fusion`, and takes no `candidates` or `learners`")
+            if self.candidates or self.learners or self.without or not self.fusion:
+                raise ValueError("a `table` needs `fusion`, and takes no `candidates`, `learners` or `without`")
             return self
         if self.fusion and not self.candidates:
             raise ValueError("`fusion` needs `candidates`: the times or spans to judge")
@@ -74,15 +103,3 @@ class Spec(Settings):
     def detects(self) -> bool:
         """Whether it finds labelled spans, each label on its own, rather than a gapless segmentation."""
         return bool(self.decoder and self.decoder.detects)
-
-
-def plugins_in(value: Any) -> Iterator[Plugin]:
-    """Every plugin in some settings, however deep."""
-    value = getattr(value, "plugin", value)
-    if isinstance(value, Plugin):
-        yield value
-    if isinstance(value, BaseModel):
-        value = vars(value)
-    if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from plugins_in(item)

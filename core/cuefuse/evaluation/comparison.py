@@ -17,8 +17,9 @@ from cuefuse.evaluation.variants import baselines_for, fusion_variants
 from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.fusion.splits import Fold
 from cuefuse.io import outputs
-from cuefuse.model.pipeline import Data, Pipeline
-from cuefuse.model.segmenter import as_pipeline
+from cuefuse.model.examples import Data
+from cuefuse.model.loading import load_pipeline
+from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.registry import Registry
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)
@@ -86,7 +87,7 @@ def compare(
     the baseline presets, where the job is to segment.
     """
     given = pipelines.values() if isinstance(pipelines, Mapping) else pipelines
-    if not (loaded := [as_pipeline(pipeline, overrides=overrides, registry=registry) for pipeline in given]):
+    if not (loaded := [load_pipeline(pipeline, overrides=overrides, registry=registry) for pipeline in given]):
         raise CuefuseError("Name at least one pipeline to compare (-p).")
     names = list(pipelines) if isinstance(pipelines, Mapping) else _distinct([pipeline.name for pipeline in loaded])
     material = material_for(data, loaded, tolerance=tolerance, encoding=encoding, workers=workers)

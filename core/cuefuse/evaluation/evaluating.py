@@ -14,9 +14,11 @@ from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.table_validation import Rows, score_table
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
+from cuefuse.model.examples import Data
+from cuefuse.model.loading import load_pipeline
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Data, Pipeline
-from cuefuse.model.segmenter import Segmenter, as_pipeline
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
 
 
@@ -43,7 +45,7 @@ def evaluate(
     if (model is None) == (pipeline is None):
         raise CuefuseError("Give either a model to score (-m), or a pipeline to cross-validate (-p).")
     if pipeline is not None:
-        loaded = as_pipeline(pipeline, overrides=overrides, registry=registry)
+        loaded = load_pipeline(pipeline, overrides=overrides, registry=registry)
         material = material_for(
             data, [loaded], tolerance=tolerance, matching=matching, encoding=encoding, workers=workers
         )

@@ -13,13 +13,12 @@ from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
-from cuefuse.fusion.sample_size import few_samples_warnings
 from cuefuse.fusion.splits import Fold, Items
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.examples import examples_of, labelled
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
-from cuefuse.model.training import fit_examples
 from cuefuse.timeline.scores import Example, Scores
 from cuefuse.timeline.segments import Segments
 
@@ -60,20 +59,17 @@ class Recordings(Material):
         pipeline = pipeline.changed({"titlers": []})
         examples, scored = self._examples(pipeline), []
         for train, test in progress.counted(folds, "folds", len(folds)):
-            model = fit_examples(pipeline, [examples[index] for index in train])
+            model = pipeline.fit([examples[index] for index in train])
             for example in (examples[index] for index in test):
                 analysis = model.analyse(example.tracks)
                 scored.append(Scored(example.labels, analysis.segments, analysis.scores, example.group))
-        warnings = (
-            few_samples_warnings(model.trained_on.get("samples", {}), model.layout.fusion) if model.layout else []
-        )
-        return replace(self._score(scored), warnings=warnings)
+        return replace(self._score(scored), warnings=model.warnings())
 
     def modalities(self, pipeline: Pipeline) -> dict[str, str]:
         return {track: pipeline.offer.require(track).modality for track in pipeline.fused_tracks()}
 
     def chosen(self, pipeline: Pipeline) -> Pipeline:
-        return pipeline.for_data(self._labels, workers=self._workers)
+        return chosen_for_most(pipeline, self._labels, self._workers)
 
     def _examples(self, pipeline: Pipeline) -> list[Example]:
         """The last pipeline's are kept, since the next one mostly reads the same tracks."""

@@ -14,7 +14,7 @@ from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.table_scoring import Judged, score_rows
 from cuefuse.fusion.sample_size import few_samples_warnings
 from cuefuse.fusion.splits import Fold, Items
-from cuefuse.model.model import Model
+from cuefuse.model.model import Model, TableModel
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.model.tables.sheets import ROLES, Paths
@@ -25,7 +25,8 @@ AFTER_READING = {"smoothing", "long_run"}
 
 def score_table(model: Model, paths: Paths, *, encoding: str | None = None) -> Report:
     """The figures of a model that is fitted already."""
-    fitted = FittedTable.of(model)
+    assert isinstance(model, TableModel)
+    fitted = model.fitted
     table = fitted.read(paths, encoding=encoding)
     judged = Judged(np.arange(len(table)), fitted.classes, fitted.probabilities(table))
     return score_rows(table, [judged], positive=fitted.source.positive)

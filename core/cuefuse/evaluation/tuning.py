@@ -18,8 +18,9 @@ from cuefuse.evaluation.material import Material
 from cuefuse.evaluation.report import Report
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.fusion.splits import Fold
-from cuefuse.model.pipeline import Data, Pipeline
-from cuefuse.model.segmenter import as_pipeline
+from cuefuse.model.examples import Data
+from cuefuse.model.loading import load_pipeline
+from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.registry import Registry
 
 MOST_TRIALS = 1000
@@ -92,7 +93,7 @@ def tune(
     The share `test` is set aside first, and scored once at the end. The rest is split as by `evaluate`. With
     `halving`, trials start on a part of the training data, and only the better ones get more.
     """
-    base = as_pipeline(pipeline, overrides=overrides, registry=registry)
+    base = load_pipeline(pipeline, overrides=overrides, registry=registry)
     if base.spec.choose:
         base = material_for(data, [base], tolerance=tolerance, encoding=encoding, workers=workers).chosen(base)
     trials = _trials(base, grid)

@@ -4,17 +4,18 @@ import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from cuefuse.base import progress
 from cuefuse.base.arrays import State
-from cuefuse.base.errors import CuefuseError, suggestion
+from cuefuse.base.errors import CuefuseError
+from cuefuse.config.config import Config
 from cuefuse.extraction.batch.workers import Workers
-from cuefuse.model.examples import examples_of, labelled
+from cuefuse.model.choosing import chosen_for_most
+from cuefuse.model.examples import Data, examples_of, labelled
 from cuefuse.model.learning import fit_learner, fit_state
-from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.loading import load, load_pipeline
+from cuefuse.model.model import Model, TableModel
 from cuefuse.model.training import fit_examples
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import Example
@@ -37,26 +38,20 @@ def adapt(
 
     Learners and the decoder go on from their fitted state. Fusion is kept, unless there is enough to fit it anew.
     """
-    registry, workers = registry or Registry.installed(), workers or Workers()
-    if isinstance(start, str) and start in registry.presets:
-        preset = Pipeline.load(start, registry=registry)
-        # Which preset suits the recordings depends on how they are read, but not on the other settings.
-        reading = {path: value for path, value in (overrides or {}).items() if path.startswith("extractors")}
-        model = preset.variant(preset.changed(reading).for_data(data, workers=workers).preset).model
-    elif isinstance(start, Model):
-        model = start
-    elif Path(start).exists():
-        model = Model.load(start, registry=registry)
-    else:
-        raise CuefuseError(f"{start}: no such model file or preset. {suggestion(str(start), registry.presets)}")
-    if model.pipeline.spec.table:
-        raise CuefuseError(f"{start}: a model of tables cannot be adapted. Train its pipeline on all the rows.")
-    pipeline = model.pipeline.changed(overrides or {})
-    examples = examples_of(pipeline, labelled(pipeline, pipeline.recordings(data)), workers)
+    overrides = overrides or {}
+    # Which preset suits the recordings depends on how they are read, but not on the other settings.
+    reading = {path: value for path, value in overrides.items() if path.startswith("extractors")}
+    loaded = load(start, overrides=reading, registry=registry)
+    if isinstance(loaded, TableModel):
+        raise CuefuseError(f"{loaded.name}: a model of tables cannot be adapted. Train its pipeline on all the rows.")
+    labels = labelled(load_pipeline(loaded), data)
+    model = loaded if isinstance(loaded, Model) else chosen_for_most(loaded, labels, workers).model
+    pipeline = load_pipeline(model).changed(overrides)
+    examples = examples_of(pipeline, labels, workers)
     return adapt_to_examples(model, examples, pipeline=pipeline)
 
 
-def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Pipeline | None = None) -> Model:
+def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Config | None = None) -> Model:
     """`pipeline` may differ from the model's. A plugin that it replaces starts from nothing."""
     pipeline = pipeline or model.pipeline
     old, new = model.pipeline.spec, pipeline.spec
@@ -74,10 +69,10 @@ def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Pi
         hours = round(sum(example.tracks.duration for example in examples) / 3600, 2)
         facts = model.trained_on | {"recordings": len(examples), "hours": hours}
         return _fit_around_fusion(pipeline, examples, start, facts)
-    return fit_examples(pipeline, examples, start=start)
+    return Model(pipeline, *fit_examples(pipeline, examples, start=start))
 
 
-def _fit_around_fusion(pipeline: Pipeline, examples: Sequence[Example], start: State, facts: State) -> Model:
+def _fit_around_fusion(pipeline: Config, examples: Sequence[Example], start: State, facts: State) -> Model:
     """Fits the learners and the decoder, and keeps the rest."""
     spec, learners = pipeline.spec, {}
     for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):

@@ -6,9 +6,11 @@ from typing import Any, TypeAlias
 
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.examples import Data
+from cuefuse.model.loading import load_pipeline
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Data, Pipeline
-from cuefuse.model.segmenter import Segmenter, as_pipeline
+from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.segmenter import Segmenter
 from cuefuse.model.track_finder import TrackFinder
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
@@ -61,4 +63,4 @@ def train(
     workers: Workers | None = None,
 ) -> Model:
     """Fit a preset or a pipeline on labelled recordings, or on tables."""
-    return as_pipeline(pipeline, overrides=overrides, registry=registry).fit(data, workers=workers)
+    return load_pipeline(pipeline, overrides=overrides, registry=registry).fit(data, workers=workers)

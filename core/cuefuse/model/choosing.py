@@ -1,17 +1,21 @@
 """Follows a pipeline's `choose` section from one preset to the next."""
 
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from typing import TypeVar
 
+from cuefuse.config.config import Config
+from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 
-if TYPE_CHECKING:
-    from cuefuse.model.pipeline import Pipeline
+C = TypeVar("C", bound=Config)
 
 MAX_HANDOVERS = 4
 
 
-def chosen_for(pipeline: "Pipeline", recording: Recording, cache: Cache | None) -> "Pipeline":
+def chosen_for(pipeline: C, recording: Recording, cache: Cache | None) -> C:
     for _ in range(MAX_HANDOVERS):
         if not (choice := pipeline.spec.choose):
             break
@@ -25,26 +29,25 @@ def chosen_for(pipeline: "Pipeline", recording: Recording, cache: Cache | None) 
     return pipeline
 
 
-def reachable(pipeline: "Pipeline") -> "list[Pipeline]":
-    """The pipeline, and every one that it may hand over to."""
-    found = [pipeline]
-    for each in found:
-        found += [other for other in _next(each) if other.preset not in [known.preset for known in found]]
-    return found
+def chosen_for_most(pipeline: C, recordings: Iterable[Recording], workers: Workers | None) -> C:
+    if not pipeline.spec.choose:
+        return pipeline
+    presets = (workers or Workers()).gather(partial(_preset, pipeline), list(recordings), registry=pipeline.registry)
+    return pipeline.variant(Counter(presets).most_common(1)[0][0])
 
 
-def _next(pipeline: "Pipeline") -> "list[Pipeline]":
-    return list(map(pipeline.variant, pipeline.spec.choose.presets.values())) if pipeline.spec.choose else []
+def _preset(pipeline: Config, recording: Recording, cache: Cache) -> str | None:
+    return chosen_for(pipeline, recording, cache).preset
 
 
-def _read_in_any_case(pipeline: "Pipeline") -> set[str]:
+def _read_in_any_case(pipeline: Config) -> set[str]:
     """Tracks that need not wait for the choice, and so keep other cores busy while it is made."""
 
-    def undisputed(each: "Pipeline") -> set[str]:
+    def undisputed(each: Config) -> set[str]:
         # Variants differ in the modality that decides between them.
         deciding = each.spec.choose and each.offer.require(each.spec.choose.by).modality
         declared = filter(None, map(each.offer.declared, each.extracted_tracks()))
         return {gives.track for gives in declared if gives.modality != deciding}
 
-    outcomes = [pipeline] if pipeline.spec.decoder else _next(pipeline) or [pipeline]
+    outcomes = [pipeline] if pipeline.spec.decoder else pipeline.choices() or [pipeline]
     return set.intersection(*map(undisputed, outcomes))

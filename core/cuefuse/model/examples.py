@@ -1,28 +1,31 @@
 """Turns labelled recordings into examples: their labels are all checked first, and then their tracks extracted."""
 
 import logging
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TypeAlias
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.config.config import Config
 from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.labels import labels_of
+from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.timeline.corrections import checked_parts
 from cuefuse.timeline.scores import Example
 from cuefuse.timeline.segments import UNKNOWN, Segments
 from cuefuse.timeline.trackset import Tracks
 
-if TYPE_CHECKING:
-    from cuefuse.model.pipeline import Pipeline
-
 log = logging.getLogger(__name__)
 
+Data: TypeAlias = str | os.PathLike[str] | Iterable[Recording | str | os.PathLike[str]]
 
-def labelled(pipeline: "Pipeline", recordings: Sequence[Recording]) -> dict[Recording, Segments]:
+
+def labelled(pipeline: Config, data: Data, *, encoding: str | None = None) -> dict[Recording, Segments]:
     """The checked parts of the labels, where there are any. Raises BatchError, listing every faulty one."""
+    recordings = Dataset(*as_inputs(data), encoding=encoding, registry=pipeline.registry)
     found, failures, extraction = {}, {}, pipeline.extraction()
     for recording in recordings:
         try:
@@ -44,10 +47,10 @@ def labelled(pipeline: "Pipeline", recordings: Sequence[Recording]) -> dict[Reco
     return found
 
 
-def _tracks(pipeline: "Pipeline", recording: Recording, cache: Cache) -> Tracks:
+def _tracks(pipeline: Config, recording: Recording, cache: Cache) -> Tracks:
     return pipeline.extraction(cache).run(recording, pipeline.extracted_tracks())
 
 
-def examples_of(pipeline: "Pipeline", labels: dict[Recording, Segments], workers: Workers) -> list[Example]:
-    tracks = workers.gather(partial(_tracks, pipeline), list(labels), registry=pipeline.registry)
+def examples_of(pipeline: Config, labels: dict[Recording, Segments], workers: Workers | None) -> list[Example]:
+    tracks = (workers or Workers()).gather(partial(_tracks, pipeline), list(labels), registry=pipeline.registry)
     return [Example(r.id, r.group, found, labels[r]) for r, found in zip(labels, tracks, strict=True)]

@@ -1,7 +1,7 @@
 """Fits and applies a pipeline's learners."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,18 +36,6 @@ def derive(learner: Learner, state: State | None, tracks: Tracks) -> dict[str, T
         return {}
     with as_plugin_error(learner):
         return checked_tracks(learner, learner.provides(), learner.apply(state, tracks))
-
-
-def learners_behind(learners: Mapping[str, Learner], tracks: Iterable[str]) -> tuple[dict[str, Learner], list[str]]:
-    """The learners that these tracks come from, in order, and the extractors' tracks that it all rests on."""
-    wanted, needed = dict.fromkeys(tracks), []
-    for alias, learner in reversed(list(learners.items())):
-        if given := [gives.track for gives in learner.provides() if gives.track in wanted]:
-            needed.append(alias)
-            wanted = dict.fromkeys(
-                [*(name for name in wanted if name not in given), *(n.track for n in learner.wants())]
-            )
-    return {alias: learners[alias] for alias in reversed(needed)}, list(wanted)
 
 
 def fit_learner(

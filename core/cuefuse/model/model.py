@@ -1,33 +1,47 @@
 """A fitted pipeline, and the way from a recording through it to segments."""
 
+import logging
 import os
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 
 from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.version import __version__
+from cuefuse.config.config import Config
 from cuefuse.config.layers import Layer
+from cuefuse.config.problems import PipelineError
+from cuefuse.config.wiring import learners_behind
+from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.features.table import Layout, Table
+from cuefuse.fusion.sample_size import few_samples_warnings
+from cuefuse.fusion.shares import mean_shares
 from cuefuse.io import outputs
+from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.learning import can_run, derive, learners_behind
+from cuefuse.model.choosing import chosen_for_most
+from cuefuse.model.compatibility import needs_training, require_same_columns, state_under
+from cuefuse.model.examples import Data, examples_of, labelled
+from cuefuse.model.learning import can_run, derive
 from cuefuse.model.model_file import Contents, check_versions, pack_model, read_model, versions_of
+from cuefuse.model.tables.fitted import FittedTable
+from cuefuse.model.tables.table import FeatureTable
+from cuefuse.model.training import fit_examples
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Controls, Trainable
 from cuefuse.plugin.registry import Registry
-from cuefuse.timeline.scores import BOUNDARY, Scores
+from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.trackset import Tracks
 
-if TYPE_CHECKING:
-    from cuefuse.model.pipeline import Pipeline
+log = logging.getLogger(__name__)
 
 Given = str | os.PathLike[str] | Recording | Tracks
 
@@ -45,33 +59,40 @@ class Analysis:
 class Model:
     """A pipeline with what its plugins learned. `state["fusion"]` has a state for "boundary", or one for each label."""
 
-    def __init__(
-        self,
-        pipeline: "Pipeline",
-        state: State,
-        *,
-        trained_on: Mapping[str, Any] | None = None,
-        name: str | None = None,
-    ) -> None:
+    def __init__(self, pipeline: Config, state: State, trained_on: Mapping[str, Any] | None = None) -> None:
         self.pipeline = pipeline
         self.state = state
         self.trained_on = dict(trained_on or {})
-        self.name = name or pipeline.name
+        self.name = pipeline.name
 
     def __repr__(self) -> str:
         return f"<Model {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.pipeline, self.state), {"trained_on": self.trained_on, "name": self.name}
+        return type(self), (self.pipeline, self.state, self.trained_on)
 
     @classmethod
-    def untrained(cls, pipeline: "Pipeline") -> "Model":
+    def fit(
+        cls, pipeline: Config, data: Data | Iterable[Example], *, encoding: str | None, workers: Workers | None
+    ) -> Self:
+        inputs = as_inputs(data)
+        if inputs and isinstance(inputs[0], Example):
+            return cls(pipeline, *fit_examples(pipeline, inputs))
+        labels = labelled(pipeline, inputs, encoding=encoding)
+        pipeline = chosen_for_most(pipeline, labels, workers)
+        model = cls(pipeline, *fit_examples(pipeline, examples_of(pipeline, labels, workers)))
+        for warning in model.warnings():
+            log.warning("%s", warning)
+        return model
+
+    @classmethod
+    def untrained(cls, pipeline: Config) -> Self:
         """The model of a pipeline whose weights are all given."""
         spec, layout = pipeline.spec, pipeline.layout({})
         given = layout.fusion.given() if layout else None
         plugins = filter(None, (*spec.learners.values(), spec.decoder))
-        if spec.table or (layout and not given) or not all(plugin.works_untrained for plugin in plugins):
-            raise _needs_training(pipeline, "")
+        if (layout and not given) or not all(plugin.works_untrained for plugin in plugins):
+            raise needs_training(pipeline)
         return cls(pipeline, {"fusion": {BOUNDARY: given} if given else {}})
 
     @classmethod
@@ -83,17 +104,17 @@ class Model:
         registry: Registry | None = None,
     ) -> "Model":
         """Runs no code from the file. `overrides` may change extractors, titlers and the decoder's settings."""
-        from cuefuse.model.pipeline import Pipeline
-
-        path = Path(path)
+        path, overrides, registry = Path(path), overrides or {}, registry or Registry.installed()
         contents = read_model(path)
         layer = Layer.of(contents.pipeline, str(path), folder=path.parent.resolve()).without("choose")
-        # Extractors come first, since a folder of weights that the file names may be one that the user must vouch for.
-        extractors = {key: value for key, value in (overrides or {}).items() if key.startswith("extractors")}
-        pipeline = Pipeline.from_layers([layer, *Layer.of_overrides(extractors)], registry or Registry.installed())
-        model = cls(pipeline, contents.state, trained_on=contents.trained_on)
+        try:
+            pipeline = Config.from_layers([layer], registry)
+        except PipelineError:
+            # The file may name a folder of weights that the user must vouch for, or replace.
+            extractors = {key: value for key, value in overrides.items() if key.startswith("extractors")}
+            pipeline = Config.from_layers([layer, *Layer.of_overrides(extractors)], registry)
         check_versions(contents.plugins, versions_of(pipeline.plugins()), path)
-        return model.under(pipeline.changed(overrides or {}))
+        return model_class(pipeline)(pipeline, contents.state, contents.trained_on).under(pipeline.changed(overrides))
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         outputs.save("model", path, self.to_bytes(), self.pipeline.files, overwrite)
@@ -107,21 +128,25 @@ class Model:
         contents = Contents(pipeline=data, plugins=versions_of(plugins), trained_on=self.trained_on, state=self.state)
         return pack_model(contents)
 
-    def under(self, pipeline: "Pipeline") -> "Model":
+    def under(self, pipeline: Config) -> Self:
         """What this model learned, run by a pipeline that differs only where nothing was learned."""
-        mine, theirs = self.pipeline.spec, pipeline.spec
-        changed = [part for part in ("learners", "table", "fusion") if getattr(mine, part) != getattr(theirs, part)]
-        if mine.detects != theirs.detects:
-            changed.append("candidates")
-        state = self.state
-        if theirs.decoder and type(theirs.decoder) is not type(mine.decoder):
-            state = state | {"decoder": {}}
-            changed += [] if theirs.decoder.works_untrained else ["decoder"]
-        if changed:
-            raise _needs_training(
-                pipeline, f", as it changes the {' and '.join(changed)} that the model was fitted with"
-            )
-        return Model(pipeline, state, trained_on=self.trained_on)
+        return type(self)(pipeline, state_under(pipeline, self.pipeline, self.state), self.trained_on)
+
+    def warnings(self) -> list[str]:
+        """Doubts about the data that it was trained on."""
+        return few_samples_warnings(self.trained_on.get("samples", {}), self.layout.fusion) if self.layout else []
+
+    def describe(self) -> dict[str, Sequence[str]]:
+        """What each part learned, a line a finding."""
+        spec, layout, findings = self.pipeline.spec, self.layout, dict[str, Sequence[str]]()
+        for alias, learner in spec.learners.items():
+            if (learned := self.state.get("learners", {}).get(alias)) is not None:
+                findings[alias] = learner.describe(learned)
+        if layout:
+            findings |= {name: layout.fusion.describe(s, layout.columns) for name, s in self.state["fusion"].items()}
+        if spec.decoder:
+            findings["decoder"] = spec.decoder.describe(self.state.get("decoder") or {})
+        return findings
 
     @cached_property
     def layout(self) -> Layout | None:
@@ -139,6 +164,7 @@ class Model:
             learners, extracted = learners_behind(learners, names)
         if not isinstance(given, Tracks):
             given = pipeline.extraction(cache).run(Recording.from_path(given, registry=pipeline.registry), extracted)
+        require_same_columns(pipeline, self.state.get("series", {}), given)
         for alias, learner in learners.items():
             given = given.plus(derive(learner, self._state_of("learners", alias, learner), given))
         return given
@@ -188,6 +214,7 @@ class Model:
         }
         facts = {
             "media": recording.media and str(recording.media),
+            "source": recording.transcript and str(recording.transcript),
             "frame_rate": info.frame_rate,
             "timecode": info.timecode,
         }
@@ -206,5 +233,36 @@ class Model:
         return self.analyse(given, Controls(count=count, shortest=shortest, detail=detail)).segments
 
 
-def _needs_training(pipeline: "Pipeline", why: str) -> CuefuseError:
-    return CuefuseError(f"{pipeline.name} must be trained first{why}: cuefuse train DATA -p {pipeline.name} -o MODEL")
+class TableModel(Model):
+    """A model of the rows of feature tables. It is trained, saved and described as any other is."""
+
+    @classmethod
+    def fit(
+        cls, pipeline: Config, data: Data | Iterable[Example], *, encoding: str | None, workers: Workers | None
+    ) -> Self:
+        assert pipeline.spec.table is not None
+        table = FeatureTable.read(pipeline.spec.table, as_inputs(data), encoding=encoding)
+        fitted = FittedTable.fit(pipeline.spec, table)
+        samples = Counter(table.labels[table.labelled()].tolist())
+        for warning in few_samples_warnings(samples, fitted.fusion):
+            log.warning("%s", warning)
+        shares = mean_shares(fitted.fusion, [fitted.state["fusion"]], table.X)
+        return cls(pipeline, {"table": fitted.state}, {"rows": samples.total(), "shares": shares})
+
+    @classmethod
+    def untrained(cls, pipeline: Config) -> Self:
+        raise needs_training(pipeline)
+
+    @cached_property
+    def fitted(self) -> FittedTable:
+        return FittedTable.restored(self.pipeline, self.state.get("table"))
+
+    def describe(self) -> dict[str, Sequence[str]]:
+        return {"fusion": self.fitted.describe()}
+
+    def tracks(self, given: Given, names: Iterable[str] | None = None, *, cache: Cache | None = None) -> Tracks:
+        raise CuefuseError(f"{self.name} reads tables, not recordings. Use it with `cuefuse predict`.")
+
+
+def model_class(pipeline: Config) -> type[Model]:
+    return TableModel if pipeline.spec.table else Model

@@ -11,25 +11,16 @@ from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.examples import Data
 from cuefuse.model.finished import Finished
+from cuefuse.model.loading import load, load_pipeline
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import Segments
 
 DEFAULT_PRESET = "auto"
-
-
-def as_pipeline(
-    pipeline: str | os.PathLike[str] | Pipeline,
-    *,
-    overrides: Mapping[str, Any] | None = None,
-    registry: Registry | None = None,
-) -> Pipeline:
-    if isinstance(pipeline, Pipeline):
-        return pipeline.changed(overrides or {})
-    return Pipeline.load(pipeline, overrides=overrides, registry=registry)
 
 
 class Segmenter:
@@ -46,18 +37,10 @@ class Segmenter:
     ) -> None:
         if pipeline is not None and model is not None:
             raise CuefuseError("give a pipeline or a model, not both.")
-        self.model: Model | None = None
-        if model is None:
-            chosen = as_pipeline(pipeline or DEFAULT_PRESET, overrides=overrides, registry=registry)
-        elif isinstance(model, Model):
-            chosen = model.pipeline.changed(overrides or {})
-        else:
-            model = Model.load(model, overrides=overrides, registry=registry)
-            chosen = model.pipeline
-        self.pipeline = chosen.fast() if fast else chosen
-        if model is not None:
-            self.model = model.under(self.pipeline)
-        elif not self.pipeline.spec.choose or self.pipeline.preset != DEFAULT_PRESET:
+        loaded = load(model or pipeline or DEFAULT_PRESET, overrides=overrides, registry=registry)
+        self.pipeline = load_pipeline(loaded).fast() if fast else load_pipeline(loaded)
+        self.model = loaded.under(self.pipeline) if isinstance(loaded, Model) else None
+        if not self.model and (not self.pipeline.spec.choose or self.pipeline.preset != DEFAULT_PRESET):
             _ = self.pipeline.model  # one that needs training says so now, before any decoding
         self._finished = Finished(self.pipeline, self.model)
 

@@ -7,9 +7,10 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.loading import load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
-from cuefuse.model.segmenter import Segmenter, as_pipeline
+from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.tracks import Track
 
@@ -32,7 +33,9 @@ class TrackFinder:
             self.segmenter = Segmenter(pipeline=pipeline, model=model, overrides=overrides, registry=registry)
             self.pipeline = self.segmenter.pipeline
         else:
-            self.pipeline = as_pipeline(pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry)
+            self.pipeline = load_pipeline(
+                pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry
+            )
         known = set(self.pipeline.offer.learned)
         if pipeline is None and model is None and not self.pipeline.offer.declared(track):
             for preset in self.pipeline.registry.presets:

@@ -2,30 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cuefuse.base import progress
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
+from cuefuse.config.config import Config
 from cuefuse.features.table import Layout, Table
 from cuefuse.fusion.shares import mean_shares, spread_rows
 from cuefuse.model.folds import inner_folds, inner_groups
 from cuefuse.model.learning import can_run, fit_learner, fit_state
-from cuefuse.model.model import Model
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN, Segments
 from cuefuse.timeline.tracks import Series
 from cuefuse.toolkit.targets import boundary_targets, span_targets
 
-if TYPE_CHECKING:
-    from cuefuse.model.pipeline import Pipeline
 
-
-def fit_examples(pipeline: "Pipeline", examples: Sequence[Example], *, start: State | None = None) -> Model:
-    """`start` is the state of a model that is being adapted: each plugin is handed its own part of it."""
+def fit_examples(pipeline: Config, examples: Sequence[Example], *, start: State | None = None) -> tuple[State, State]:
+    """A model's state, and facts about its training. Each plugin is handed its own part of the state `start`."""
     spec, start = pipeline.spec, start or {}
     state: State = {"learners": {}, "series": {}, "fusion": {}, "titlers": {}}
     for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
@@ -51,7 +47,7 @@ def fit_examples(pipeline: "Pipeline", examples: Sequence[Example], *, start: St
     for titler in spec.titlers:
         usable = [example for example in examples if can_run(titler, example.tracks)]
         state["titlers"][titler.name] = fit_state(titler, usable, start.get("titlers", {}).get(titler.name))
-    return Model(pipeline, state, trained_on=facts)
+    return state, facts
 
 
 def _series_columns(examples: Sequence[Example], names: Sequence[str]) -> dict[str, list[str]]:
@@ -66,7 +62,7 @@ def _series_columns(examples: Sequence[Example], names: Sequence[str]) -> dict[s
 class FusionFitting:
     """The examples' tables, measured once, and the fits made from them: one for boundaries, or one for each label."""
 
-    def __init__(self, pipeline: "Pipeline", layout: Layout, examples: Sequence[Example]) -> None:
+    def __init__(self, pipeline: Config, layout: Layout, examples: Sequence[Example]) -> None:
         self.spec, self.layout, self.examples = pipeline.spec, layout, examples
         self.tables = [layout.table(example.tracks) for example in examples]
         self.groups = inner_groups(examples)

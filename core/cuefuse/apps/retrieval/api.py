@@ -6,7 +6,7 @@ from typing import Any
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.pipeline import Data
+from cuefuse.model.examples import Data
 
 log = logging.getLogger(__name__)
 

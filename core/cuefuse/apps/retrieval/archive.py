@@ -23,8 +23,9 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.examples import Data
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Data, Pipeline
+from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import COMMERCIAL, Segment, clock

@@ -13,7 +13,7 @@ from cuefuse.apps.retrieval.views import View, Views
 from cuefuse.base import bundle
 from cuefuse.base.arrays import Floats, State
 from cuefuse.base.version import __version__
-from cuefuse.config.spec import plugins_in
+from cuefuse.config.normalising import plugins_in
 from cuefuse.extraction.cache import Cache, key_of
 from cuefuse.extraction.fingerprint import file_digest, plugin_identity
 from cuefuse.extraction.labels import labels_of

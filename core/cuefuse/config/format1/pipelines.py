@@ -5,7 +5,8 @@ from typing import Any
 
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.config.format1.steps import migrated
-from cuefuse.config.layers import Layer, merge, merged, strings_in
+from cuefuse.config.layers import Layer, merge, merged
+from cuefuse.config.normalising import strings_in
 from cuefuse.plugin.registry import Registry
 
 OLD_PRESETS = Path(__file__).with_name("presets.yaml")

@@ -13,7 +13,6 @@ from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Analysis, Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
-from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import clock
@@ -89,21 +88,11 @@ def explain(
 
 
 def _learned(model: Model, analysis: Analysis | None) -> ModelExplanation:
-    spec, state, layout = model.pipeline.spec, model.state, model.layout
-    findings: dict[str, Sequence[str]] = {}
     with as_plugin_error(f"description of {model.name}"):
         shares = {str(name): float(share) for name, share in model.trained_on.get("shares", {}).items()}
-        if spec.table:
-            findings["fusion"] = FittedTable.of(model).describe()
-        for alias, learner in spec.learners.items():
-            if (learned := state.get("learners", {}).get(alias)) is not None:
-                findings[alias] = learner.describe(learned)
-        if layout:
-            findings |= {label: layout.fusion.describe(own, layout.columns) for label, own in state["fusion"].items()}
-        if spec.decoder:
-            findings["decoder"] = spec.decoder.describe(state.get("decoder") or {})
-    if layout and analysis:
-        shares = mean_shares(layout.fusion, state["fusion"].values(), analysis.table.values)
+        findings = model.describe()
+    if model.layout and analysis:
+        shares = mean_shares(model.layout.fusion, model.state["fusion"].values(), analysis.table.values)
     return ModelExplanation(model.name, shares, findings)
 
 

@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError, suggestion
+from cuefuse.config.config import Config
 from cuefuse.config.spec import Spec
 from cuefuse.config.table_section import TableSource
 from cuefuse.features.sections import Branch
 from cuefuse.fusion.base import MOST_CLASSES, Fusion
-from cuefuse.model.model import Model
 from cuefuse.model.tables.features import Feature
 from cuefuse.model.tables.sequence import context_names, count_transitions, run_lengths, smoothed
 from cuefuse.model.tables.sheets import Paths
@@ -56,14 +56,11 @@ class FittedTable:
         return fitted
 
     @classmethod
-    def of(cls, model: Model) -> "FittedTable":
-        if not model.pipeline.spec.table:
-            raise CuefuseError(f"{model.name}: reads recordings, not tables. Use it with `cuefuse segment`.")
+    def restored(cls, pipeline: Config, stored: State | None) -> "FittedTable":
         try:
-            stored = _Stored.model_validate(model.state.get("table"))
+            return cls(pipeline.spec, dict(_Stored.model_validate(stored)))
         except ValidationError as error:
-            raise CuefuseError(f"{model.name}: what it learned from its table is missing or damaged.") from error
-        return cls(model.pipeline.spec, dict(stored))
+            raise CuefuseError(f"{pipeline.name}: what it learned from its table is missing or damaged.") from error
 
     @property
     def source(self) -> TableSource:

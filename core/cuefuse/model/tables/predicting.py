@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from cuefuse.base.arrays import Floats
+from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated
 from cuefuse.io.exchange.sheet import guarded, sheet_text
 from cuefuse.io.recordings.dataset import as_inputs
-from cuefuse.model.model import Model
-from cuefuse.model.tables.fitted import FittedTable
+from cuefuse.model.loading import load
+from cuefuse.model.model import Model, TableModel
 from cuefuse.model.tables.sheets import Paths
 from cuefuse.model.tables.table import WHOLE
 from cuefuse.plugin.registry import Registry
@@ -60,7 +61,10 @@ def predict(
     registry: Registry | None = None,
 ) -> Predictions:
     """Classify the rows of one CSV file, or of one for each modality. Without ids, rows are numbered from 1."""
-    fitted = FittedTable.of(model if isinstance(model, Model) else Model.load(model, registry=registry))
+    loaded = load(model, registry=registry)
+    if not isinstance(loaded, TableModel):
+        raise CuefuseError(f"{loaded.name}: is not a model that was trained on a table. Try `cuefuse segment`.")
+    fitted = loaded.fitted
     table = fitted.read(as_inputs(data), encoding=encoding)
     order = np.argsort(table.rows)
     ids = table.rows + 1 if table.ids is None else table.ids

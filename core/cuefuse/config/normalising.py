@@ -1,0 +1,80 @@
+"""The one form that a layer's settings are brought into, however they were written in a file or in Python."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from cuefuse.base.yaml_document import YamlDocument
+from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.registry import Registry
+
+log = logging.getLogger(__name__)
+
+BY_NAME = ("extractors", "learners", "fast")
+"""Sections written as `name: settings`, or as `any_name: {use: name, ...}` for a second use of a plugin."""
+
+
+def normalised(document: YamlDocument, registry: Registry) -> dict[str, Any]:
+    """Whatever has the wrong shape is passed on as it is, for the checks to report."""
+    data = {key: value for key, value in document.data.items() if key != "extends"}
+    data |= {section: _by_name(data[section], registry) for section in BY_NAME if section in data}
+    if isinstance(data.get("titlers"), str | Mapping | Plugin):
+        data["titlers"] = [data["titlers"]]
+    if hasattr(data.get("fusion"), "as_section"):  # EarlyFusion or LateFusion
+        data["fusion"] = data["fusion"].as_section()
+    if (tolerance := _decoders_tolerance(data.get("decoder"))) is not None:
+        if data.get("tolerance", tolerance) != tolerance:
+            log.warning("%s: gives two tolerances, and the decoder's (%s s) is used.", document.name, tolerance)
+        data["tolerance"] = tolerance
+    return data
+
+
+def _decoders_tolerance(decoder: Any) -> Any:
+    """A pipeline has one tolerance, which may also be written on its decoder."""
+    if isinstance(decoder, Plugin):
+        decoder = {decoder.name: decoder.model_dump(exclude_unset=True)}
+    settings = next(iter(decoder.values()), None) if isinstance(decoder, Mapping) else None
+    return settings.get("tolerance") if isinstance(settings, Mapping) else None
+
+
+def _by_name(section: Any, registry: Registry) -> Any:
+    """A section of plugins as {alias: settings}, whether it was written so, as a list, or with plugin objects."""
+    if not isinstance(section, Mapping | list | tuple):
+        return {} if section is None else section
+    entries: dict[str, Any] = {}
+    for item in [section] if isinstance(section, Mapping) else section:
+        if not isinstance(item, Mapping):
+            item = {registry.name_of(item): item} if isinstance(item, Plugin) else {str(item): {}}
+        for name, settings in item.items():
+            alias = f"{name}_{len(entries)}" if str(name) in entries else str(name)
+            if isinstance(settings, Plugin):
+                name, settings = registry.name_of(settings), dict(settings)
+            elif settings is None or settings is True:
+                settings = {}
+            is_renamed = alias != str(name) and isinstance(settings, Mapping)
+            entries[alias] = {"use": name, **settings} if is_renamed else settings
+    return entries
+
+
+def _values_in(value: Any) -> Iterator[Any]:
+    """Some settings, and all that they hold, however deep."""
+    value = getattr(value, "plugin", value)  # the estimator that `create` returns stands for its plugin
+    yield value
+    if hasattr(value, "as_section"):
+        value = value.as_section()
+    if isinstance(value, BaseModel):
+        value = vars(value)
+    if isinstance(value, Mapping | list | tuple):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _values_in(item)
+
+
+def plugins_in(settings: Any) -> list[Plugin]:
+    return [value for value in _values_in(settings) if isinstance(value, Plugin)]
+
+
+def strings_in(settings: Any) -> set[str]:
+    return {os.fspath(value) for value in _values_in(settings) if isinstance(value, str | os.PathLike)}
