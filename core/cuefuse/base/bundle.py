@@ -2,6 +2,7 @@
 
 import io
 import json
+import threading
 import zipfile
 import zlib
 from typing import Any
@@ -12,6 +13,8 @@ from cuefuse.base.arrays import Array, State
 
 MANIFEST = "manifest.json"
 ARRAY = "$array"
+_ONE_READER = threading.Lock()
+"""NumPy parses an array's header with `ast`, which in Python 3.11 can fail when two threads use it at once."""
 
 
 class BundleError(ValueError):
@@ -49,7 +52,7 @@ def unpack(data: bytes, *, limit: float = np.inf, json_limit: float = np.inf) ->
         if ARRAY not in value:
             return value
         if value[ARRAY] not in arrays:
-            with archive.open(value[ARRAY]) as member:
+            with _ONE_READER, archive.open(value[ARRAY]) as member:
                 array = arrays[value[ARRAY]] = np.lib.format.read_array(member, allow_pickle=False)
             if not array.itemsize or (not array.size and max(array.shape) > limit):
                 raise BundleError("an array claims a size that it does not hold")

@@ -99,7 +99,8 @@ class SourceTags:
         unread = [
             tag.name
             for tag in (() if self._is_same_format or isinstance(self._format, MatroskaTags) else self._stored)
-            if tag.parent not in ("comments", "vendor") and not _READ_BY_FFMPEG.fullmatch(tag.name)
+            if (tag.parent not in ("comments", "vendor") and not _READ_BY_FFMPEG.fullmatch(tag.name))
+            or (tag.name.startswith("©") and tag.data.count(b"data\0\0\0\1") > 1)  # FFmpeg reads one value of an item
         ]
         return list(dict.fromkeys([key for key, text in self.metadata.items() if text and text not in values] + unread))
 
