@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-import sys
 from pathlib import Path
 
 import yaml
@@ -31,12 +30,9 @@ def row(plugin: type[Plugin]) -> dict[str, object]:
 def catalogue() -> str:
     rows = []
     for found in pkgutil.walk_packages(cuefuse_plugins.__path__, "cuefuse_plugins."):
-        try:
-            classes = [cls for cls in vars(importlib.import_module(found.name)).values() if isinstance(cls, type)]
-            own = [cls for cls in classes if issubclass(cls, Plugin) and cls.__module__ == found.name]
-            rows += [row(plugin) for plugin in own if "name" in vars(plugin)]
-        except Exception as error:
-            print(f"Left out {found.name}: {error!r}", file=sys.stderr)
+        classes = [cls for cls in vars(importlib.import_module(found.name)).values() if isinstance(cls, type)]
+        own = [cls for cls in classes if issubclass(cls, Plugin) and cls.__module__ == found.name]
+        rows += [row(plugin) for plugin in own if "name" in vars(plugin)]
     rows.sort(key=lambda fields: (KINDS.index(fields["kind"]), fields["name"]))
     return HEADER + yaml.safe_dump(
         {"presets": "cuefuse_plugins.presets", "plugins": rows}, sort_keys=False, width=200, allow_unicode=True

@@ -1,10 +1,15 @@
+import shutil
+
 import numpy as np
 import pytest
 
 import cuefuse
+import cuefuse_plugins
+from cuefuse.demo import BULLETIN
 from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
+from tests.synthetic import subtitles, tone, write_sound
 
 SETTINGS = {
     "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
@@ -14,9 +19,22 @@ SETTINGS = {
 BUILT_INS = [entry for entry in cuefuse.Registry().entries if entry.package == BUILT_IN]
 
 
+def with_features(folder):
+    (folder / "bulletin.energy.csv").write_text("time,energy\n0,1\n1,2\n")
+    return shutil.copy(BULLETIN.with_suffix(".vtt"), folder)
+
+
+def with_embedded_captions(folder):
+    return write_sound(folder / "talk.mkv", tone(3), prepare=lambda file: subtitles(file, [(1, 2, "Good evening.")]))
+
+
+RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions}
+
+
 @pytest.mark.parametrize("entry", BUILT_INS, ids=lambda entry: f"{entry.kind}-{entry.name}")
-def test_every_built_in_keeps_its_contract(entry):
-    check_plugin(entry.load()(**SETTINGS.get(entry.name, {})))
+def test_every_built_in_keeps_its_contract(entry, tmp_path):
+    recording = RECORDINGS[entry.name](tmp_path) if entry.name in RECORDINGS else BULLETIN
+    check_plugin(entry.load()(**SETTINGS.get(entry.name, {})), recording)
 
 
 def test_the_catalogue_is_that_of_the_code():
@@ -56,3 +74,10 @@ def test_the_check_catches_a_state_that_needs_pickling():
 
     with pytest.raises(AssertionError, match="cannot be stored"):
         check_plugin(Pickled())
+
+
+def test_a_plugin_that_cannot_be_imported_stops_the_catalogue(tmp_path, monkeypatch):
+    (tmp_path / "broken.py").write_text("import a_library_that_is_not_there")
+    monkeypatch.setattr(cuefuse_plugins, "__path__", [str(tmp_path)])
+    with pytest.raises(ModuleNotFoundError):
+        catalogue()
