@@ -9,6 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/cuefuse demo
 
 test: $(VENV)/installed-dev
+	sh scripts/install_test_tools.sh $(BIN)/python
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/installed-dev

@@ -60,6 +60,19 @@ def test_chapters_are_read_with_their_labels(tmp_path, suffix):
     ]
 
 
+def test_a_tag_that_is_not_utf_8_is_still_read(tmp_path):
+    path = write_sound(tmp_path / "a.m4a", tone(3), chapters=[(0, 3, "Caf?")])
+    path.write_bytes(path.read_bytes().replace(b"Caf?", "Café".encode("latin-1")))
+    assert [chapter.title for chapter in Media(path).chapters()] == ["Caf\N{REPLACEMENT CHARACTER}"]
+
+
+def test_an_empty_file_is_called_empty(tmp_path, capfd):
+    (tmp_path / "a.flac").touch()
+    with pytest.raises(CuefuseError, match=r"a\.flac: the file is empty"):
+        Media(tmp_path / "a.flac").probe()
+    assert not capfd.readouterr().err
+
+
 def test_the_source_timecode_is_read(tmp_path):
     path = write_video(tmp_path / "a.mov", numbered(5), prepare=lambda out: out.metadata.update(timecode="10:00:00:00"))
     assert (Media(path).probe().timecode, Media(path).probe().frame_rate) == ("10:00:00:00", 25)

@@ -67,6 +67,7 @@ class Media:
                 tick = float(chapter["time_base"] or 0)
                 start, end = (max(stamp * tick - origin, 0.0) for stamp in (chapter["start"], chapter["end"]))
                 title = next((text for key, text in chapter["metadata"].items() if key.lower() == "title"), "")
+                title = title.encode(errors="surrogateescape").decode(errors="replace")
                 segments.append(Segment(round(start, 6), round(max(start, end), 6), label="", title=title))
         return Segments(from_headings(segments))
 

@@ -19,6 +19,9 @@ Packet: TypeAlias = "av.Packet[Any]"
 
 log = logging.getLogger(__name__)
 
+RAW_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
+"""For `av.open`: bytes of a tag that are not UTF-8 are read and written as surrogates, as they are from PyAV 19 on."""
+
 _BROADCAST_GAP = 10.0  # FFmpeg's dts_delta_threshold
 _FILE_GAP = 6 * 3600.0
 _FAILED_READS = 100
@@ -136,10 +139,12 @@ def open_source(path: Path, *, sound_track: int | None = None, damage: Damage | 
     """FFmpeg gets an open file and no protocols, so no name is parsed and a playlist can open nothing else."""
     if not path.is_file():
         raise CuefuseError(f"{path}: {'not a file' if path.exists() else 'no such file'}.")
+    if not path.stat().st_size:
+        raise CuefuseError(f"{path}: the file is empty.")
     with ExitStack() as stack:
         try:
             file = stack.enter_context(path.open("rb", buffering=0))
-            container = av.open(file, "r", container_options={"protocol_whitelist": "none"}, metadata_errors="replace")
+            container = av.open(file, "r", container_options={"protocol_whitelist": "none"}, **RAW_TAGS)
         except av.FFmpegError as error:
             raise CuefuseError(f"{path}: not a sound or video file that can be read ({error.strerror}).") from error
         except OSError as error:

@@ -1,0 +1,33 @@
+#!/bin/sh
+# The tests drive a real browser, and read our output back with FFmpeg's own tools. This installs whichever is missing.
+# Its argument is the Python that has Playwright.
+set -eu
+
+has() { command -v "$1" >/dev/null; }
+
+apt_install() {
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update -qq
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1"
+}
+
+if ! has ffprobe; then
+    if has apt-get; then
+        apt_install ffmpeg
+    elif has brew; then
+        brew install ffmpeg
+    else
+        echo "The tests need FFmpeg. Install it with your system's package manager." >&2
+        exit 1
+    fi
+fi
+
+if ! has chromium && ! has chromium-browser && ! has google-chrome; then
+    if grep -qsx 'ID=debian' /etc/os-release; then
+        apt_install chromium
+    elif has apt-get; then  # Ubuntu's own Chromium is a snap
+        "$1" -m playwright install --with-deps chromium
+    else
+        "$1" -m playwright install chromium
+    fi
+fi
