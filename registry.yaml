@@ -63,6 +63,12 @@ plugins:
   - colours
   summary: 'Each shot''s colours: the share of its pixels in twelve hues, each dark, pale or vivid, and in five greys.'
 - kind: extractor
+  name: commercial_signs
+  import: cuefuse_plugins.together.commercial_signs:CommercialSigns
+  provides:
+  - commercial_signs
+  summary: 'For each second: loud, compressed sound; quick cuts; a spot''s length between separators; black on both sides.'
+- kind: extractor
   name: cut_frames
   import: cuefuse_plugins.video.shots.exact:CutFrames
   provides:
@@ -316,9 +322,9 @@ plugins:
   - worth_hearing
   summary: All of the recording but the speech that is farthest from any pause, cut or new speaker, and music alone.
 - kind: learner
-  name: commercial
-  import: cuefuse_plugins.together.commercial:Commercial
-  summary: Where the commercials are. It works untrained, and learns its weights from labelled sound or video.
+  name: breaks
+  import: cuefuse_plugins.together.breaks:Breaks
+  summary: 'Where the commercials are: `commercial_odds` joins signs and words, and its best runs are `commercial`.'
 - kind: learner
   name: cue_terms
   import: cuefuse_plugins.text.cue_terms:CueTerms

@@ -4,23 +4,28 @@ import numpy as np
 import pytest
 
 import cuefuse
-from cuefuse import Example, Segment, Segments, Series, Spans, Tracks
+from cuefuse import Series, Spans, Tracks
+from cuefuse.config.format1.steps import migrated
 from cuefuse.demo import BULLETIN
-from cuefuse_plugins.together.commercial import Commercial
+from cuefuse_plugins.together.breaks import Breaks
+from cuefuse_plugins.together.commercial_signs import CommercialSigns
 from cuefuse_plugins.together.novelty import PictureNovelty
 from tests.sound.sounds import edges
 
-LABELS = Segments([Segment(0, 100), Segment(100, 160, "commercial"), Segment(160, 300)])
 BED = Spans([100], [160], labels=["speech over music"])
 SAID = Series([0, 50, 101, 130, 159, 200], [-3, -3, 2, 2, -3, -3], ["commercial"])
 
 
-def found(plugin=None, state=None, **tracks):
-    return (plugin or Commercial()).apply(state or {}, Tracks(tracks, duration=300))
+def found(model=None, **tracks):
+    """The tracks that `news` derives, with `label_odds` given as `said`."""
+    tracks = Tracks(tracks, duration=300)
+    tracks = tracks.plus(CommercialSigns().extract(SimpleNamespace(tracks=tracks)))
+    tracks = (model or cuefuse.Pipeline.load("news").model).tracks(tracks, ["sign_odds"])
+    return Breaks(signs="sign_odds", words="said").apply({}, tracks)
 
 
 def test_on_captions_alone_the_words_pass_through():
-    tracks = found(Commercial(words="said"), said=SAID)
+    tracks = found(said=SAID)
     assert tracks["commercial_odds"] == SAID
     assert edges(tracks["commercial"]).tolist() == [[101, 159]]
 
@@ -44,21 +49,16 @@ def test_no_single_weak_sign_makes_a_break():
 def test_the_words_can_overrule_a_music_bed():
     assert len(found(music=BED)["commercial"]) == 1
     news = Series(np.arange(0, 300, 5), np.full(60, -8), ["commercial"])
-    assert not len(found(Commercial(words="said"), music=BED, said=news)["commercial"])
+    assert not len(found(music=BED, said=news)["commercial"])
 
 
-def test_it_learns_a_station_whose_news_has_the_music():
-    beds = Spans([0, 160], [100, 300], labels=["speech over music"] * 2)
-    examples = [Example(str(n), str(n), Tracks({"music": beds}, duration=300), LABELS) for n in range(8)]
-    state = Commercial().fit(examples)
-    assert edges(found(state=state, music=beds)["commercial"]) == pytest.approx(np.array([[100, 160]]), abs=3)
-    assert state["weights"]["black_frames"] == 1.2
-
-
-def test_labels_that_name_no_commercial_teach_nothing():
-    assert (
-        Commercial().fit([Example("a", "a", Tracks({"music": BED}, duration=300), Segments([Segment(0, 300)]))]) == {}
-    )
+def test_a_model_of_format_1_keeps_the_weights_that_it_learned():
+    pipeline = {"learners": {"ads": {"use": "commercial", "words": None, "familiar": None, "cost": 10.0}}}
+    state = {"learners": {"ads": {"weights": {"music": -4.0, "no_logo": 0.5, "offset": 0.4}}}}
+    pipeline, state = migrated(pipeline, state, name="old")
+    model = cuefuse.Model(cuefuse.Pipeline(**pipeline), state)
+    odds = found(model, music=BED, logo=Spans([0], [100]))["commercial_odds"].values[[50, 130], 0]
+    assert odds == pytest.approx([-1 - 4 * -0.25 - 0.5, -1 - 4 * 0.75 + 0.5])
 
 
 def test_hsu2003_gives_the_published_probabilities():

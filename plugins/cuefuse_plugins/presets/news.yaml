@@ -18,9 +18,22 @@ learners:
     dropout: 0.5
   jingle: {labels: [jingle]}
   familiar: {}
-  # It moves from before the words' learners to after them.
-  commercial: false
-  breaks: {use: commercial, words: label_odds, familiar: familiar}
+  commercial:
+    fusion:
+      early:
+        columns:
+          - {track: music, measure: share, window: {around: 2.5}, weight: 1.4, resting: 0.25}
+          - {track: music, label: speech over music, measure: share, window: {around: 2.5}, weight: 1.4, resting: 0.25}
+          - {track: commercial_signs, column: loudness, measure: value, weight: 0.8}
+          - {track: commercial_signs, column: cut_rate, measure: value, weight: 0.8}
+          - {track: commercial_signs, column: spot_lengths, measure: value, weight: 1.5}
+          - {track: commercial_signs, column: black_frames, measure: value, weight: 1.2}
+          - {track: logo, measure: share, window: {around: 1.5}, weight: -2, resting: 0.5}
+          - {track: anchor, measure: share, weight: -2.5}
+          - {track: sports, measure: share, weight: -1}
+          - {track: repeats, measure: share, weight: 1.5}
+          - {track: familiar, measure: share, weight: 3}
+  breaks: {words: label_odds}
   cue_terms: {}
   openings:
     reads: [cue_terms, label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion]
@@ -35,6 +48,19 @@ folds: 3
 fusion:
   late:
     branches:
+      hsu2003:
+        # The published predicates and weights. `resting` is how often each is true.
+        columns:
+          - {track: anchor, measure: starts, window: [-1, 1.5], weight: 0.4771, resting: 0.07}
+          - {track: significant_pauses, outside: commercial, window: {around: 1}, weight: 0.7471, resting: 0.35}
+          - {track: pauses, longer_than: 2.0, window: {after: 2.5}, weight: 0.2434, resting: 0.03}
+          - {track: significant_pauses, longer_than: 0.5, value_above: 1.0, window: {around: 1}, weight: 0.7947, resting: 0.25}
+          - {track: talk, window: [-0.5, -0.25], weight: -0.3566, resting: 0.6}
+          - {track: talk, measure: starts, window: {around: 1}, weight: 0.3734, resting: 0.42}
+          - {track: commercial, measure: starts, window: [15, 20], weight: 1.0782, resting: 0.01}
+          - {track: talk, measure: ends, window: {after: 2.5}, weight: -0.4127, resting: 0.17}
+          - {track: anchor, measure: share, window: {after: 5}, at_least: 0.1, weight: 0.7251, resting: 0.25}
+          - {track: pauses, longer_than: 0.25, window: {around: 1}, weight: 0.0939, resting: 0.55}
       words:
         candidates: {starts: [sentences]}
         reach: 0
@@ -48,38 +74,38 @@ fusion:
         dropout: 0
       marks:
         # A captioner's >>> opens a story.
-        columns: [{track: caption_marks, value_above: 2.5, window: {around: 0.5}}]
-        classifier:
-          maxent: {weights: [3.0]}
+        columns: [{track: caption_marks, value_above: 2.5, window: {around: 0.5}, weight: 3}]
+        classifier: maxent
       signs:
         # Stated, not published: a true predicate adds twice its weight to the log-odds. Training on media refits them.
         columns:
-          - {track: anchor, measure: starts, window: {around: 1.5}}
-          - {track: shots, measure: starts, window: {around: 1}}
-          - {track: black, window: {around: 1}}
-          - {track: picture_novelty, measure: value, above: 0.95}
-          - {track: sports, measure: ends, window: {around: 1}}
-          - {track: faces, measure: change, window: {around: 3}, above: 0.6}
-          - {track: motion, measure: change, window: {around: 3}, below: -0.02}
-          - {track: sound_novelty, measure: value, above: 0.45}
-          - {track: speaker_changes, window: {around: 1}}
-          - {track: silence, longer_than: 0.4, window: {around: 1}}
-          - {track: jingle, window: {around: 1.5}}
-          - any:
+          - {track: anchor, measure: starts, window: {around: 1.5}, weight: 0.7, resting: 0.03}
+          - {track: shots, measure: starts, window: {around: 1}, weight: 0.2, resting: 0.3}
+          - {track: black, window: {around: 1}, weight: 0.5, resting: 0.02}
+          - {track: picture_novelty, measure: value, above: 0.95, weight: 0.3, resting: 0.25}
+          - {track: sports, measure: ends, window: {around: 1}, weight: 0.25, resting: 0.01}
+          - {track: faces, measure: change, window: {around: 3}, above: 0.6, weight: 0.1, resting: 0.05}
+          - {track: motion, measure: change, window: {around: 3}, below: -0.02, weight: 0.05, resting: 0.25}
+          - {track: sound_novelty, measure: value, above: 0.45, weight: 0.2, resting: 0.3}
+          - {track: speaker_changes, window: {around: 1}, weight: 0.15, resting: 0.13}
+          - {track: silence, longer_than: 0.4, window: {around: 1}, weight: 0.1, resting: 0.3}
+          - {track: jingle, window: {around: 1.5}, weight: 0.5}
+          - weight: 0.2
+            resting: 0.07
+            any:
               - {track: music, measure: starts, window: {around: 1.5}}
               - {track: music, measure: ends, window: {around: 1.5}}
-          - any:
+          - weight: 0.25
+            resting: 0.01
+            any:
               - {track: repeats, measure: starts, window: {around: 1.5}}
               - {track: repeats, measure: ends, window: {around: 1.5}}
-          - {track: loudness, measure: change, window: {around: 3}, above: 4}
-          - {track: rapidity, measure: change, window: {around: 6}, above: 0.7}
-        classifier:
-          maxent: {weights: [0.7, 0.2, 0.5, 0.3, 0.25, 0.1, 0.05, 0.2, 0.15, 0.1, 0.5, 0.2, 0.25, 0.05, 0.05]}
-    # Branches that training has no evidence for count this much. The list is how often each predicate is true.
+          - {track: loudness, measure: change, window: {around: 3}, above: 4, weight: 0.05, resting: 0.45}
+          - {track: rapidity, measure: change, window: {around: 6}, above: 0.7, weight: 0.05, resting: 0.2}
+        classifier: maxent
     # Pauses count little here, since the words' branch already sees them as gaps.
     stated:
-      hsu2003: {weight: 0.15, resting: [0.07, 0.35, 0.03, 0.25, 0.6, 0.42, 0.01, 0.17, 0.25, 0.55]}
-      signs: {resting: [0.03, 0.3, 0.02, 0.25, 0.01, 0.05, 0.25, 0.3, 0.13, 0.3, 0, 0.07, 0.01, 0.45, 0.2]}
+      hsu2003: {weight: 0.15}
 decoder:
   # A new channel is harder than the training folds, so it asks a little more of each boundary.
   durations: {tolerance: 5, detail: -0.25, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}

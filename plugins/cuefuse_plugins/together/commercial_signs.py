@@ -1,40 +1,44 @@
-"""What sound and picture say of a commercial, second by second.
+"""Measurements that are particular to commercial breaks."""
 
-Each sign is about 1 where it speaks for a commercial, negative where it speaks against one, and 0 where it says
-nothing, so that an absent track is never a vote. Its weight is then roughly a log likelihood ratio.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cuefuse import Array, Floats, Needs, Series, Spans, Tracks, intervals
+from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Tracks, Want, intervals
 from cuefuse.toolkit.framing import cover, sliding
 
 SPOT_LENGTHS, SPOT_SLACK = np.array([15, 20, 30, 45, 60]), 0.6
 LONGEST_SPOT = 125.0
 
 
-@dataclass(frozen=True)
-class Sign:
-    """`measure` takes the tracks, of which one at least is among `reads`, and the times in seconds."""
+class CommercialSigns(Extractor):
+    """For each second: loud, compressed sound; quick cuts; a spot's length between separators; black on both sides.
 
-    reads: tuple[Needs, ...]
-    measure: Callable[[Tracks, Floats], Floats]
-    weight: float
+    Each is about 1 where it speaks for a commercial, 0 or less elsewhere, and unknown without its tracks.
+    """
 
+    name = "commercial_signs"
 
-def _share(stretches: Floats, times: Floats, *, around: float) -> Floats:
-    first, last = np.maximum(times - around, 0), np.minimum(times + around, times[-1] + 0.5)
-    return np.asarray(intervals.covered(stretches, first, last) / (last - first))
+    def provides(self) -> Sequence[Gives]:
+        return [Gives(self.name, Series, "together", "a sign of a commercial")]
 
+    def wants(self) -> Sequence[Want]:
+        spans = (Needs(name, Spans, optional=True) for name in ("shots", "black", "silence"))
+        return [Needs("loudness", Series, optional=True), *spans]
 
-def _music(tracks: Tracks, times: Floats) -> Floats:
-    """A bed under the voice is the rule in spots and the exception elsewhere. Music alone may be a concert."""
-    music = tracks.required("music", Spans)
-    bed = music.take(np.array(music.labels, dtype=str) != "music")
-    return (_share(cover(music), times, around=3) + _share(cover(bed), times, around=3)) / 2 - 0.25
+    def extract(self, inputs: Inputs) -> Mapping[str, Series]:
+        tracks = inputs.tracks
+        times = np.arange(0.5, max(tracks.duration, 1.0))
+        signs = {
+            "loudness": _loudness(tracks, times) if "loudness" in tracks else None,
+            "cut_rate": _cut_rate(tracks, times) if "shots" in tracks else None,
+            "spot_lengths": _spot_lengths(tracks, times) if "black" in tracks or "silence" in tracks else None,
+            "black_frames": _black_frames(tracks, times) if "black" in tracks else None,
+        }
+        if all(values is None for values in signs.values()):
+            return {}
+        columns = [np.full(len(times), np.nan) if values is None else values for values in signs.values()]
+        return {self.name: Series(times, np.column_stack(columns), list(signs))}
 
 
 def _level_around(tracks: Tracks, times: Floats) -> tuple[Floats, Floats]:
@@ -89,28 +93,3 @@ def _black_frames(tracks: Tracks, times: Floats) -> Floats:
     black = cover(tracks["black"])
     black = black[black[:, 1] - black[:, 0] < 5]
     return _between(black, black[1:, 0] - black[:-1, 1] < LONGEST_SPOT, times)
-
-
-def _no_logo(tracks: Tracks, times: Floats) -> Floats:
-    """Stations take their logo off for the break. Where none was found, nothing was examined."""
-    logo = tracks["logo"]
-    examined = 1.0 if logo.examined is None else _share(logo.examined, times, around=2)
-    return examined - 2 * _share(cover(logo), times, around=2)
-
-
-def during(name: str, weight: float) -> Sign:
-    return Sign((Needs(name, Spans),), lambda tracks, times: _share(cover(tracks[name]), times, around=0.5), weight)
-
-
-SIGNS = {
-    "music": Sign((Needs("music", Spans),), _music, 2.8),
-    "loudness": Sign((Needs("loudness", Series),), _loudness, 0.8),
-    "cut_rate": Sign((Needs("shots", Spans),), _cut_rate, 0.8),
-    "spot_lengths": Sign((Needs("black", Spans), Needs("silence", Spans)), _spot_lengths, 1.5),
-    "black_frames": Sign((Needs("black", Spans),), _black_frames, 1.2),
-    "no_logo": Sign((Needs("logo", Spans),), _no_logo, 1.0),
-    "anchor": during("anchor", -2.5),
-    "sports": during("sports", -1.0),
-    "repeats": during("repeats", 1.5),
-}
-"""The weights are stated from how broadcasters work, not fitted. The cut rate's slope comes from the UCI set."""

@@ -1,0 +1,93 @@
+"""Commercials, from the log-odds that the words give and those that sound and picture give."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from pydantic import Field
+
+from cuefuse import (
+    COMMERCIAL,
+    Floats,
+    Gives,
+    Learner,
+    Needs,
+    Series,
+    Spans,
+    State,
+    Track,
+    TrackName,
+    Tracks,
+    intervals,
+    probability,
+)
+from cuefuse.toolkit.framing import spans_from
+from cuefuse.toolkit.peaks import best_runs
+from cuefuse_plugins.together.commercial_signs import separators
+
+PRIOR = -1.4
+"""The log-odds of a commercial where nothing says otherwise: about twelve minutes in the hour."""
+STRONGEST_DENIAL = -3.0
+SENTENCE_REACH, SNAP = 12.0, 4.0
+"""The seconds for which a sentence's log-odds hold, and by which an edge may move."""
+
+
+class Breaks(Learner):
+    """Where the commercials are: `commercial_odds` joins signs and words, and its best runs are `commercial`."""
+
+    name = "breaks"
+    works_untrained = True
+    signs: TrackName | None = Field(None, description="A series of log-odds from a fusion of sound and picture.")
+    words: TrackName | None = Field(None, description="A series of log-odds from the words alone.")
+    cost: float = Field(10.0, ge=0, le=1000, description="The log-odds times seconds that a commercial must gather.")
+
+    def provides(self) -> Sequence[Gives]:
+        return [
+            Gives("commercial", Spans, "together", "a commercial"),
+            Gives("commercial_odds", Series, "together", "the score for a commercial"),
+        ]
+
+    def wants(self) -> Sequence[Needs]:
+        odds = [Needs(name, Series, optional=True) for name in (self.signs, self.words) if name]
+        return [*odds, *(Needs(name, Spans, optional=True) for name in ("shots", "black", "silence"))]
+
+    def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
+        signs, words = (_odds_in(tracks, name) for name in (self.signs, self.words))
+        odds = signs or words
+        if signs and words:
+            shift = _tempered(words, signs.starts + 0.5) - PRIOR
+            odds = Series(signs.starts, np.nan_to_num(signs.column(COMMERCIAL), nan=PRIOR) + shift, [COMMERCIAL])
+        return {"commercial": self._spans(odds, tracks), "commercial_odds": odds} if odds else {}
+
+    def _spans(self, odds: Series, tracks: Tracks) -> Spans:
+        """The best runs, each with its mean probability, and with its edges moved to the nearest separator or cut."""
+        times = np.append(odds.starts, max(tracks.duration, odds.starts[-1]))
+        log_odds = np.nan_to_num(odds.column(COMMERCIAL), nan=PRIOR)
+        inside = best_runs((log_odds * np.diff(times))[:, None], np.array([self.cost]), np.arange(len(odds)) == 0)
+        runs = intervals.runs(inside[:, 0])
+        snapped = edges = times[runs]
+        cuts = tracks["shots"].starts if "shots" in tracks else np.empty(0)
+        for marks in (cuts, np.r_[0, separators(tracks).mean(axis=1), tracks.duration]):
+            if len(marks):
+                near = marks[intervals.nearest(marks, edges)]
+                snapped = np.where(np.abs(near - edges) <= np.minimum(SNAP, np.diff(edges) / 3), near, snapped)
+        values = [probability(log_odds[first:last]).mean() for first, last in runs]
+        rows = [(start, end, value, COMMERCIAL) for (start, end), value in zip(snapped, values, strict=True)]
+        return spans_from(rows, duration=tracks.duration)
+
+
+def _odds_in(tracks: Tracks, name: str | None) -> Series | None:
+    odds = tracks.optional(name, Series) if name else None
+    return odds if odds and len(odds) and COMMERCIAL in odds.columns else None
+
+
+def _tempered(words: Series, times: Floats) -> Floats:
+    """The words' log-odds at these times, or the prior where nothing was said or transcribed.
+
+    Sales talk marks a commercial, but a spot may say anything, so the words count for less against one.
+    """
+    rows = np.maximum(np.searchsorted(words.starts, times) - 1, 0)
+    said = words.column(COMMERCIAL)[rows]
+    known = np.isfinite(said) & (np.abs(times - words.starts[rows]) <= SENTENCE_REACH)
+    if words.examined is not None:
+        known &= intervals.contains(words.examined, times)
+    return np.where(known, np.maximum(np.maximum(said, said / 2), STRONGEST_DENIAL), PRIOR)
