@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from cuefuse import CuefuseError, Dataset
+from cuefuse import CuefuseError, Dataset, Recording
 
 CUE = "WEBVTT\n\n00:01.000 --> 00:02.000\nHello.\n"
 
@@ -43,6 +45,34 @@ def test_inputs_with_the_same_stem_get_distinct_ids(tmp_path):
         "mon/news",
         "tue/news",
     ]
+
+
+def test_named_files_of_one_stem_are_all_used_and_stay_in_one_group(tmp_path):
+    lay(tmp_path, "talk.mp4", "talk.mp3", "talk.en.vtt", "talk.de.vtt")
+
+    def found(*names):
+        dataset = Dataset(*(tmp_path / f"talk.{name}" for name in names))
+        assert {(recording.group, recording.stem) for recording in dataset} == {("talk", "talk")}
+        return files_by_id(Dataset(*dataset))
+
+    assert found("mp3", "de.vtt") == {"talk": ["talk.mp3", "talk.de.vtt"]}
+    assert found("mp4", "mp3") == {"talk.mp4": ["talk.mp4", "talk.en.vtt"], "talk.mp3": ["talk.mp3", "talk.en.vtt"]}
+    assert list(found("en.vtt", "de.vtt")) == ["talk.en.vtt", "talk.de.vtt"]
+    assert len(found("mp4", "mp3", "en.vtt", "de.vtt")) == 3
+
+
+def test_broken_links_pipes_and_anybodys_index_stop_nothing(tmp_path):
+    lay(tmp_path, "talk.wav", "talk.vtt", "lost.wav")
+    for name in ("gone.vtt", "talk.json", "lost.srt", "loop.srt"):
+        (tmp_path / name).symlink_to("loop.srt" if name == "loop.srt" else "nowhere")
+    for name in ("pipe.json", "talk.srt", "talk.mp4"):
+        os.mkfifo(tmp_path / name)
+    # A recording whose only transcript is lost keeps it, and fails when it is read.
+    assert files_by_id(Dataset(tmp_path)) == {"talk": ["talk.wav", "talk.vtt"], "lost": ["lost.wav", "lost.srt"]}
+    (tmp_path / "index.csv").write_text("date,price\n2024,3\n")
+    assert Recording.from_path(tmp_path / "talk.wav").transcript == tmp_path / "talk.vtt"
+    with pytest.raises(CuefuseError, match="is a pipe"):
+        Dataset(tmp_path / "talk.mp4")
 
 
 def test_the_index_gives_groups_and_clip_labels(tmp_path):

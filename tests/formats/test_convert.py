@@ -1,5 +1,6 @@
 import json
 
+import cuefuse
 from tests.synthetic import shot, tone, write_sound, write_video
 
 LABELS = "start,end,label,title,confidence\n0.000,12.000,story,One,\n12.000,30.000,commercial,Soap,\n"
@@ -35,3 +36,14 @@ def test_chapters_inside_media(cli, tmp_path):
     assert rows == ["0.000,1.000,story,One,", "1.000,2.000,commercial,Ad break,"]
     write_sound(tmp_path / "b.mp3", tone(1))
     assert "no chapters" in cli("convert", tmp_path / "b.mp3").err
+
+
+def test_a_format_takes_settings_from_its_schema(cli, tmp_path):
+    (path := tmp_path / "a.csv").write_text("start,end,title\n0,70,A\n70,100,B\n100,200,C\n200,300,D\n")
+    done = cli("convert", path, "-f", "youtube", "--format-option", "shortest=60")
+    assert done.out == "0:00 A\n1:40 C\n3:20 D\n" == cuefuse.render(cuefuse.read_labels(path), "youtube", shortest=60)
+    for setting, message in {"shortest=5": "greater than or equal to 10, not 5", "shortst=60": "'shortest'?"}.items():
+        assert message in cli("convert", path, "-f", "youtube", "--format-option", setting).err
+    words = cuefuse.Text([0, 0.5, 1, 1.5], [0.5, 1, 1.5, 2], ["one", "two", "six", "ten"])
+    cuefuse.write(words, tmp_path / "a.srt", cue_characters=7)
+    assert list(cuefuse.read_transcript(tmp_path / "a.srt").texts) == ["one two", "six ten"]

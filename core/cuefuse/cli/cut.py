@@ -8,6 +8,7 @@ from typer import Argument, Option
 from cuefuse.apps.cutting import cut as cutting
 from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
+from cuefuse.cli.protecting import files_read
 
 
 @options.taking("pipeline", "model", *options.READING, "overwrite")
@@ -36,6 +37,8 @@ def cut(
         pipeline=shared.pipeline,
         model=shared.model,
         exact=exact,
+        overwrite=shared.overwrite,
+        also_read=files_read(shared, [recording]),
         registry=shared.registry,
     ):
         print(written)

@@ -7,6 +7,7 @@ import hashlib
 import logging
 import os
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,13 +22,14 @@ Origin: TypeAlias = tuple[str, str]
 def record(path: Path, content: Path, origin: Origin) -> None:
     """Note that `path` is about to hold what `content` does."""
     ledger, place = _place(path)
-    row = [place, str(content.stat().st_size), _digest(content), *origin]
+    with content.open("rb") as file:
+        row = [place, str(content.stat().st_size), _digest(file), *origin]
     if row in _rows(path):
         return
     try:
         ledger.parent.mkdir(parents=True, exist_ok=True)
-        with ledger.open("a") as file:
-            file.write("\n" + " ".join(row))  # the line end first, so that a torn line spoils no other
+        with ledger.open("a") as lines:
+            lines.write("\n" + " ".join(row))  # the line end first, so that a torn line spoils no other
     except OSError as error:
         log.warning(
             "%s: cannot be written (%s), so a rerun will need --overwrite. CUEFUSE_STATE moves this folder.",
@@ -38,8 +40,11 @@ def record(path: Path, content: Path, origin: Origin) -> None:
 def origins_of(path: Path) -> set[Origin]:
     """Whatever wrote this file, exactly as it now is."""
     with suppress(OSError):
-        if path.is_file() and (rows := [row for row in _rows(path) if row[1] == str(path.stat().st_size)]):
-            digest = _digest(path)
+        if path.is_file():
+            with path.open("rb") as file:  # opened first, since a parallel run may replace it
+                size = str(os.fstat(file.fileno()).st_size)
+                rows = [row for row in _rows(path) if row[1] == size]
+                digest = rows and _digest(file)
             return {(row[3], row[4]) for row in rows if row[2] == digest}
     return set()
 
@@ -59,6 +64,5 @@ def _rows(path: Path) -> list[list[str]]:
     return [row for line in lines if line.startswith(place) and len(row := line.split()) == 5]
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+def _digest(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]

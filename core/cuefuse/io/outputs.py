@@ -98,8 +98,13 @@ class Outputs:
 
 
 def save(kind: str, path: str | os.PathLike[str], content: str | bytes, read: Iterable[Path], overwrite: bool) -> None:
-    """For an object's `save`. The program that is running stands for the command and its inputs."""
-    Outputs(f"save {kind}", map(Path, sys.argv[:1]), also_read=read, overwrite=overwrite).write(Path(path), content)
+    """For an object's `save`."""
+    Outputs(f"save {kind}", running_program(), also_read=read, overwrite=overwrite).write(Path(path), content)
+
+
+def running_program() -> list[Path]:
+    """Stands for the inputs of an object that does not know them."""
+    return [Path(name) for name in sys.argv[:1]]
 
 
 def is_result_of(command: str, path: Path) -> bool:

@@ -6,14 +6,15 @@ from itertools import pairwise
 from typing import ClassVar
 
 import numpy as np
+from pydantic import Field
 
 from cuefuse import Content, Reader, Segment, Segments, Text, Track, Writer, headings, times
 from cuefuse.toolkit.tokens import space_between
 from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
 
 CHAPTERS_HEADER = "WEBVTT - chapters"
-MAX_CUE_CHARACTERS = 84  # two lines of 42, the usual subtitling limit
-MAX_CUE_SECONDS = 7.0
+CHAPTERS_FIRST_NUMBER = "0000001"
+"""SubRip has no header. To a player this is 1, and it tells a later run that the cues are not speech."""
 CUE_BREAKING_PAUSE = 1.0
 
 _CHAPTERS = re.compile(r"\s*WEBVTT(?:[^\n]*|(?:[^\n]*\n){1,3}Kind:[ \t]*)\bchapters\b", re.IGNORECASE)
@@ -28,7 +29,8 @@ class SrtReader(Reader):
     suffixes: ClassVar[tuple[str, ...]] = (".srt",)
 
     def content(self, text: str) -> Content:
-        return "labels" if _CHAPTERS.match(text[:500]) else "transcript"
+        is_chapters = _CHAPTERS.match(text[:500]) or text.startswith(f"{CHAPTERS_FIRST_NUMBER}\n")
+        return "labels" if is_chapters else "transcript"
 
     def labels(self, text: str) -> Segments:
         segments = []
@@ -53,7 +55,14 @@ class VttReader(SrtReader):
         return transcript_of(parse_cues(text), language=language[1] if language else None)
 
 
-class VttWriter(Writer):
+class _SubtitleWriter(Writer):
+    cue_characters: int = Field(
+        84, ge=1, description="Single words are gathered into cues of up to so many characters: two lines of 42."
+    )
+    cue_seconds: float = Field(7.0, gt=0, description="The longest cue that single words are gathered into.")
+
+
+class VttWriter(_SubtitleWriter):
     """WebVTT chapters, or a transcript with its speakers and word times."""
 
     name = "vtt"
@@ -71,7 +80,7 @@ class VttWriter(Writer):
         if not isinstance(track, Text):
             return super().track(track)
         cues = []
-        for rows in _readable_cues(track):
+        for rows in _readable_cues(track, self.cue_characters, self.cue_seconds):
             start, _, text, speaker = rows[0]
             payload = (f"<v {_escaped(headings.one_line(speaker))}>" if speaker else "") + _escaped(text)
             for (_, ended, before, _), (begins, _, word, _) in pairwise(rows):
@@ -81,20 +90,21 @@ class VttWriter(Writer):
         return "\n".join(["WEBVTT\n", *cues])
 
 
-class SrtWriter(Writer):
+class SrtWriter(_SubtitleWriter):
     """SubRip subtitles of a transcript, or a cue for each segment."""
 
     name = "srt"
     suffix = ".segments.srt"
 
     def segments(self, segments: Segments) -> str:
-        return _subrip([(segment.start, segment.end, headings.heading(segment)) for segment in segments])
+        cues = [(segment.start, segment.end, headings.heading(segment)) for segment in segments]
+        return _subrip(cues).replace("1", CHAPTERS_FIRST_NUMBER, 1)
 
     def track(self, track: Track) -> str:
         if not isinstance(track, Text):
             return super().track(track)
         cues = []
-        for rows in _readable_cues(track):
+        for rows in _readable_cues(track, self.cue_characters, self.cue_seconds):
             text = rows[0][2] + "".join(space_between(a[2], b[2]) + b[2] for a, b in pairwise(rows))
             cues.append((rows[0][0], rows[-1][1], text))
         return _subrip(cues)
@@ -121,7 +131,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"\n(?=[^\S\n]*\n)", "&#10;", text)
 
 
-def _readable_cues(transcript: Text) -> list[list[Row]]:
+def _readable_cues(transcript: Text, characters: int, seconds: float) -> list[list[Row]]:
     """Cues stay as they are. Single words are gathered into cues of a length that can be read."""
     columns = transcript.starts.tolist(), transcript.ends.tolist(), transcript.texts, transcript.speakers
     rows: list[Row] = [(s, e, text.strip(), who) for s, e, text, who in zip(*columns, strict=True) if text.strip()]
@@ -133,7 +143,7 @@ def _readable_cues(transcript: Text) -> list[list[Row]]:
         (start, end, word, speaker), cue = row, cues[-1]
         _, ended, before, spoke = cue[-1]
         carries_on = speaker == spoke and -0.001 < start - ended < CUE_BREAKING_PAUSE and before[-1] not in ".?!。？！"
-        fits = end - cue[0][0] <= MAX_CUE_SECONDS and sum(len(r[2]) + 1 for r in cue) + len(word) <= MAX_CUE_CHARACTERS
+        fits = end - cue[0][0] <= seconds and sum(len(r[2]) + 1 for r in cue) + len(word) <= characters
         if carries_on and fits:
             cue.append(row)
         else:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from cuefuse.base.errors import CuefuseError
-from cuefuse.io.exchange.names import is_labels_name
-from cuefuse.io.outputs import Outputs
+from cuefuse.io.outputs import Outputs, running_program
 from cuefuse.plugin.formats import Writer
 from cuefuse.plugin.problems import validated
 from cuefuse.plugin.registry import Registry
@@ -66,21 +65,10 @@ def write(
     `inputs`, and the files that the result came from, are never written over.
     """
     text = render(result, format or format_of(path, registry=registry), registry=registry, **settings)
-    sources = [Path(source) for key in ("source", "media") if (source := result.meta.get(key))]
+    sources = [Path(source) for key in ("media", "source") if (source := result.meta.get(key))]
     command = f"write {type(result).__name__} {result.meta.get('recording')}"
-    Outputs(command, [*map(Path, inputs), *sources], overwrite=overwrite).write(Path(path), text)
-
-
-def check_destination(path: Path, *, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a place where writing would lose something. Call it before long work, too."""
-    if not path.exists():
-        return
-    if path.is_dir():
-        raise CuefuseError(f"{path}: is a folder. Name a file.")
-    if any(Path(given).exists() and path.samefile(given) for given in inputs):
-        raise CuefuseError(f"{path}: is an input, and is never written over. Choose another name.")
-    if is_labels_name(path) or is_labels_name(path.resolve()):
-        raise CuefuseError(f"{path}: holds labels, and is never written over. Choose another name, or remove it first.")
+    read = [*map(Path, inputs), *sources]
+    Outputs(command, sources[:1] or running_program(), also_read=read, overwrite=overwrite).write(Path(path), text)
 
 
 def writer_for(format: str | Writer, settings: Mapping[str, Any], *, registry: Registry | None = None) -> Writer:
