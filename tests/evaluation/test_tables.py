@@ -156,3 +156,12 @@ def test_a_damaged_or_mistaken_model_is_refused(clips, table_pipeline, story_mod
     for wrong, message in ((model, "damaged"), (story_model, "reads recordings")):
         with pytest.raises(CuefuseError, match=message):
             cuefuse.predict(table, model=wrong)
+
+
+@pytest.mark.parametrize("shares", [{"ad": 0.1, "show": 0.9}, {"ad": 0.1, "music": 0.1, "show": 0.8}])
+def test_noise_has_no_skill_however_uneven_the_classes(saved, shares):
+    random = np.random.default_rng(0)
+    noise = pandas.DataFrame({"label": random.choice(list(shares), 2000, p=list(shares.values()))})
+    table = saved("noise.csv", noise.assign(x=random.normal(size=2000)))
+    report = cuefuse.evaluate(table, pipeline=cuefuse.Pipeline(table={}, fusion=LOGISTIC), folds=2)
+    assert report.all_figures()["roc_area"] == pytest.approx(0.5, abs=0.07)

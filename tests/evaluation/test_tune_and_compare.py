@@ -6,6 +6,7 @@ import pytest
 
 import cuefuse
 from cuefuse import CuefuseError
+from cuefuse_plugins.decoders.peaks import Peaks
 
 
 @pytest.fixture
@@ -72,3 +73,10 @@ def test_compare_adds_baselines_and_says_which_modality_is_missing(story_pipelin
     result = cli("compare", shows, "-p", saved("mine.yaml", pipeline), "--holdout", 0.25)
     assert "mine.yaml, words alone" in result.out and "mine.yaml, picture alone was left out" in result.out
     assert "equal" in result.out and "pauses" in result.out
+
+
+def test_baselines_are_tuned_at_the_tolerance_that_they_are_scored_at(story_pipeline, shows, monkeypatch):
+    tuned_at, fit = set(), Peaks.fit
+    monkeypatch.setattr(Peaks, "fit", lambda self, *a, **k: tuned_at.add(self.tolerance) or fit(self, *a, **k))
+    cuefuse.compare(shows, pipelines=[story_pipeline], tolerance=15, folds=2, variants=False, learning_curves=False)
+    assert tuned_at == {15}

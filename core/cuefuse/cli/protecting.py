@@ -13,7 +13,7 @@ from cuefuse.cli.options import Shared
 from cuefuse.io.outputs import Outputs, is_stream
 from cuefuse.io.recordings.index import INDEX_NAME
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.model import Model
+from cuefuse.model.loading import load_pipeline
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import DEFAULT_PRESET
 from cuefuse.plugin.extractor import Extractor
@@ -29,7 +29,7 @@ def files_read(
     """Of these recordings and pipelines; by default, of the pipeline or model that -p or -m names."""
     extractors = list(extractors)
     for source in pipelines or [shared.model or shared.pipeline or DEFAULT_PRESET]:
-        pipeline = source if isinstance(source, Pipeline) else _loaded(source, shared)
+        pipeline = source if isinstance(source, Pipeline) else load_pipeline(source, **shared.setup)
         yield from pipeline.files
         extractors += pipeline.extractors()
     sidecars = {want.suffix for extractor in extractors for want in extractor.wants() if isinstance(want, Sidecar)}
@@ -50,12 +50,6 @@ def learning_outputs(
         if suffixes and output.suffix.lower() not in suffixes and not is_stream(output):
             raise CuefuseError(f"{output}: give the output a name that ends in {suffixes[0]}.")
     return outputs
-
-
-def _loaded(source: str, shared: Shared) -> Pipeline:
-    if source.endswith(".cuefuse") or source == shared.model:
-        return Model.load(source, **shared.setup).pipeline
-    return Pipeline.load(source, **shared.setup)
 
 
 def _tables(data: Sequence[Path]) -> Iterator[Path]:

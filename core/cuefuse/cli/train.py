@@ -10,7 +10,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
 from cuefuse.cli.protecting import learning_outputs
 from cuefuse.model.adaptation import adapt
-from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.loading import load_pipeline
 
 log = logging.getLogger(__name__)
 
@@ -30,11 +30,9 @@ def train(
     outputs = learning_outputs(shared, "train", data, [shared.pipeline or start or ""], output)
     if start:
         model = adapt(start, shared.recordings(*data, index=True), workers=shared.workers, **shared.setup)
-    elif (pipeline := Pipeline.load(shared.pipeline or "", **shared.setup)).spec.table:
-        from cuefuse.model.tables.training import fit_table
-
-        model = fit_table(pipeline, data, encoding=shared.encoding)
     else:
-        model = pipeline.fit(shared.recordings(*data, index=True), workers=shared.workers)
+        pipeline = load_pipeline(shared.pipeline or "", **shared.setup)
+        inputs = data if pipeline.spec.table else shared.recordings(*data, index=True)
+        model = pipeline.fit(inputs, encoding=shared.encoding, workers=shared.workers)
     outputs.write(output, model.to_bytes())
     log.info("Wrote %s.", output)

@@ -43,6 +43,11 @@ class Layer:
         return layers
 
 
+def of_extractors(overrides: Mapping[str, Any] | None) -> dict[str, Any]:
+    """The overrides that say how a recording is read."""
+    return {path: value for path, value in (overrides or {}).items() if path.startswith("extractors")}
+
+
 def load_layers(source: str | os.PathLike[str], registry: Registry) -> list[Layer]:
     """A preset or a file, after all that it extends."""
     layers: list[Layer] = []
@@ -79,6 +84,8 @@ def merged(layers: list[Layer], registry: Registry, *, fast: bool = False) -> di
     for layer in layers:
         if layer.preset:
             data.pop("choose", None)  # a preset that another extends must not hand over to it
+        if not isinstance(layer.document.data.get("fusion", {}), Mapping):
+            data.pop("fusion", None)  # an object stands for a whole fusion
         own = normalised(layer.document, registry)
         data = merge(data, own)
         extractors = merge(merge(extractors, own.get("extractors", {})), own.get("fast", {}))

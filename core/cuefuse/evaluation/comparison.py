@@ -10,12 +10,12 @@ import numpy as np
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.tabulated import Tabulated
-from cuefuse.evaluation.evaluating import material_for
-from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.evaluating import read_labelled, with_tolerance
+from cuefuse.evaluation.labelled_data import LabelledData
 from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.variants import baselines_for, fusion_variants
 from cuefuse.extraction.batch.workers import BatchError, Workers
-from cuefuse.fusion.splits import Fold
+from cuefuse.fusion.folds import Fold
 from cuefuse.io import outputs
 from cuefuse.model.examples import Data
 from cuefuse.model.loading import load_pipeline
@@ -59,7 +59,7 @@ class Comparison(Tabulated):
         """One page that needs no other file, with the table and the precision-recall, ROC and learning curves."""
         from cuefuse.evaluation.page import comparison_page
 
-        return comparison_page(self)
+        return comparison_page(self._repr_html_(), self.reports, self.learning, self.unit)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         outputs.save("comparison", path, self.to_html(), (), overwrite)
@@ -86,44 +86,45 @@ def compare(
     `variants` adds the first one with each modality alone, and fused the other way, early or late. `baselines` adds
     the baseline presets, where the job is to segment.
     """
+    overrides = with_tolerance(overrides, tolerance)
     given = pipelines.values() if isinstance(pipelines, Mapping) else pipelines
     if not (loaded := [load_pipeline(pipeline, overrides=overrides, registry=registry) for pipeline in given]):
         raise CuefuseError("Name at least one pipeline to compare (-p).")
     names = list(pipelines) if isinstance(pipelines, Mapping) else _distinct([pipeline.name for pipeline in loaded])
-    material = material_for(data, loaded, tolerance=tolerance, encoding=encoding, workers=workers)
-    split = material.items.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
-    named = dict(zip(names, map(material.chosen, loaded), strict=True))
-    first = named[names[0]]
+    labelled = read_labelled(data, loaded, encoding=encoding, workers=workers)
+    split = labelled.splitter.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
+    first = labelled.chosen(loaded[0])
+    same_tolerance = {"tolerance": first.spec.tolerance}
+    named = {name: labelled.chosen(each).changed(same_tolerance) for name, each in zip(names, loaded, strict=True)}
     others: dict[str, Pipeline] = {}
     if variants:
         others |= {
-            f"{names[0]}, {name}": own for name, own in fusion_variants(first, material.modalities(first)).items()
+            f"{names[0]}, {name}": own for name, own in fusion_variants(first, labelled.modalities(first)).items()
         }
-    if baselines and not (first.spec.table or first.spec.detects):
-        scored_at = {"tolerance": tolerance or first.spec.tolerance}
-        others |= {name: own.changed(scored_at) for name, own in baselines_for(first, material).items()}
+    if baselines and first.spec.decoder and not first.spec.detects:
+        others |= {name: own.changed(same_tolerance) for name, own in baselines_for(first, labelled).items()}
 
-    comparison, everything = Comparison(material.unit, len(split)), others | named
+    comparison, everything = Comparison(labelled.unit, len(split)), others | named
     for name in progress.counted(dict.fromkeys([*named, *others]), "pipelines", len(everything)):
         try:
-            comparison.reports[name] = material.validate(everything[name], split)
+            comparison.reports[name] = labelled.validate(everything[name], split)
         except CuefuseError as error:
             # A variant may rest on a modality that this data lacks.
             if name in named or isinstance(error, PluginError | BatchError):
                 raise
             comparison.skipped[name] = str(error)
     for name, pipeline in named.items():
-        curve = _learning_curve(material, pipeline, split) if learning_curves else {}
+        curve = _learning_curve(labelled, pipeline, split) if learning_curves else {}
         comparison.learning[name] = curve | {_training_size(split): comparison.reports[name].f1}
     return comparison
 
 
-def _learning_curve(material: Material, pipeline: Pipeline, folds: Sequence[Fold]) -> dict[int, float]:
-    sized = {_training_size(thinned): thinned for thinned in (material.thinned(folds, share) for share in SHARES)}
+def _learning_curve(labelled: LabelledData, pipeline: Pipeline, folds: Sequence[Fold]) -> dict[int, float]:
+    sized = {_training_size(thinned): thinned for thinned in (labelled.thinned(folds, share) for share in SHARES)}
     curve = {}
     for size in sorted(sized.keys() - {_training_size(folds)}):
         try:
-            curve[size] = material.validate(pipeline, sized[size]).f1
+            curve[size] = labelled.validate(pipeline, sized[size]).f1
         except PluginError:
             raise
         except CuefuseError:  # so few may hold nothing to learn from

@@ -3,20 +3,19 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.evaluation.boundaries import Matching
-from cuefuse.evaluation.material import Material
-from cuefuse.evaluation.recordings import Recordings
+from cuefuse.evaluation.labelled_data import LabelledData
+from cuefuse.evaluation.recordings import LabelledRecordings
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.table_validation import Rows, score_table
+from cuefuse.evaluation.table_validation import LabelledRows, score_table
 from cuefuse.extraction.batch.workers import Workers
-from cuefuse.io.recordings.dataset import Dataset, as_inputs
+from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.model.examples import Data
 from cuefuse.model.loading import load_pipeline
-from cuefuse.model.model import Model
+from cuefuse.model.model import Model, TableModel
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
@@ -45,39 +44,36 @@ def evaluate(
     if (model is None) == (pipeline is None):
         raise CuefuseError("Give either a model to score (-m), or a pipeline to cross-validate (-p).")
     if pipeline is not None:
-        loaded = load_pipeline(pipeline, overrides=overrides, registry=registry)
-        material = material_for(
-            data, [loaded], tolerance=tolerance, matching=matching, encoding=encoding, workers=workers
-        )
-        split = material.items.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
-        report = material.validate(material.chosen(loaded), split)
+        loaded = load_pipeline(pipeline, overrides=with_tolerance(overrides, tolerance), registry=registry)
+        labelled = read_labelled(data, [loaded], matching=matching, encoding=encoding, workers=workers)
+        split = labelled.splitter.split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
+        report = labelled.validate(labelled.chosen(loaded), split)
         return replace(report, scope={**report.scope, "folds": len(split)})
     if folds or leave_one_out or holdout:
         raise CuefuseError("A model is scored on all the data. To fit and score on parts of it, give a pipeline (-p).")
-    if str(model) in (registry or Registry.installed()).presets and not Path(str(model)).is_file():
-        segmenter = Segmenter(pipeline=str(model), overrides=overrides, registry=registry)
-    else:
-        segmenter = Segmenter(model=model, overrides=overrides, registry=registry)
-    loaded = segmenter.pipeline
-    if loaded.spec.table:
-        return score_table(segmenter.model or loaded.model, as_inputs(data), encoding=encoding)
-    recordings = Dataset(*as_inputs(data), encoding=encoding, registry=loaded.registry)
-    return Recordings(recordings, loaded, tolerance=tolerance, matching=matching, workers=workers).score(segmenter)
+    segmenter = Segmenter(model=model, overrides=overrides, registry=registry)
+    if isinstance(segmenter.model, TableModel):
+        return score_table(segmenter.model.fitted, as_inputs(data), encoding=encoding)
+    recordings = LabelledRecordings(data, segmenter.pipeline, matching=matching, encoding=encoding, workers=workers)
+    return recordings.score(segmenter, tolerance)
 
 
-def material_for(
+def with_tolerance(overrides: Mapping[str, Any] | None, tolerance: float | None) -> Mapping[str, Any]:
+    """A pipeline is fitted for the tolerance that it is scored at."""
+    return {**(overrides or {}), **({} if tolerance is None else {"tolerance": tolerance})}
+
+
+def read_labelled(
     data: Data,
     pipelines: Sequence[Pipeline],
     *,
-    tolerance: float | None,
     matching: Matching = "one-to-one",
     encoding: str | None,
     workers: Workers | None,
-) -> Material:
+) -> LabelledData:
     """The data, as these pipelines read it."""
     if len({(bool(pipeline.spec.table), pipeline.spec.detects) for pipeline in pipelines}) > 1:
         raise CuefuseError("These pipelines do different jobs. Compare tables, segmentations or detectors, not a mix.")
     if sources := [pipeline.spec.table for pipeline in pipelines if pipeline.spec.table]:
-        return Rows(as_inputs(data), sources, encoding=encoding)
-    recordings = Dataset(*as_inputs(data), encoding=encoding, registry=pipelines[0].registry)
-    return Recordings(recordings, pipelines[0], tolerance=tolerance, matching=matching, workers=workers)
+        return LabelledRows(as_inputs(data), sources, encoding=encoding)
+    return LabelledRecordings(data, pipelines[0], matching=matching, encoding=encoding, workers=workers)

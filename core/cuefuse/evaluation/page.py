@@ -3,7 +3,7 @@
 import html
 import io
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -11,8 +11,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-if TYPE_CHECKING:
-    from cuefuse.evaluation.comparison import Comparison
+from cuefuse.evaluation.report import Report
 
 MOST_POINTS = 400
 CHART_STYLE: dict[Any, Any] = {
@@ -56,21 +55,24 @@ svg {{ width: 100%; max-width: 34rem; height: auto }}
 Lines = Mapping[str, tuple[ArrayLike, ArrayLike]]
 
 
-def comparison_page(comparison: "Comparison") -> str:
-    curves = {name: report.curves for name, report in comparison.reports.items() if report.curves}
+def comparison_page(
+    table: str, reports: Mapping[str, Report], by_size: Mapping[str, Mapping[int, float]], unit: str
+) -> str:
+    """`table` is HTML. `by_size` gives each pipeline's F1 by the number of training items, which `unit` names."""
+    curves = {name: report.curves for name, report in reports.items() if report.curves}
     palette = matplotlib.color_sequences["tab10"] + matplotlib.color_sequences["Dark2"]
-    drawn = dict.fromkeys([*comparison.learning, *curves])
+    drawn = dict.fromkeys([*by_size, *curves])
     colours = {name: to_hex(palette[place % len(palette)]) for place, name in enumerate(drawn)}
     precision: Lines = {name: (curve.recall, curve.precision) for name, curve in curves.items()}
     roc: Lines = {name: (np.r_[0, curve.fallout], np.r_[0, curve.recall]) for name, curve in curves.items()}
-    learning: Lines = {name: (list(points), list(points.values())) for name, points in comparison.learning.items()}
+    learning: Lines = {name: (list(points), list(points.values())) for name, points in by_size.items()}
     charts = {
         "Precision and recall": _chart(precision, colours, "recall", "precision"),
         "ROC": _chart(roc, colours, "fallout", "recall"),
-        "Learning curves": _chart(learning, colours, f"training {comparison.unit}", "F1", marker="o"),
+        "Learning curves": _chart(learning, colours, f"training {unit}", "F1", marker="o"),
     }
     return PAGE.format(
-        table=comparison._repr_html_(),
+        table=table,
         legend="".join(
             f'<li><i style="background:{colour}"></i>{html.escape(name)}</li>' for name, colour in colours.items()
         ),

@@ -8,52 +8,45 @@ import numpy as np
 
 from cuefuse.base import progress
 from cuefuse.evaluation.boundaries import Matching
-from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.labelled_data import LabelledData
 from cuefuse.evaluation.report import Report
 from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
-from cuefuse.fusion.splits import Fold, Items
+from cuefuse.fusion.folds import Fold, Splitter
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for_most
-from cuefuse.model.examples import examples_of, labelled
+from cuefuse.model.examples import Data, examples_of, labelled
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.timeline.scores import Example, Scores
 from cuefuse.timeline.segments import Segments
 
 
-class Recordings(Material):
-    """`first` says whether labels may overlap, and gives the tolerance if none is given."""
+class LabelledRecordings(LabelledData):
+    """`first` says whether labels may overlap, and gives the tolerance that all pipelines are scored at."""
 
     unit = "recordings"
     fewest = 8
 
     def __init__(
-        self,
-        recordings: Sequence[Recording],
-        first: Pipeline,
-        *,
-        tolerance: float | None,
-        matching: Matching,
-        workers: Workers | None,
+        self, data: Data, first: Pipeline, *, matching: Matching, encoding: str | None, workers: Workers | None
     ) -> None:
-        self._labels, self._workers = labelled(first, recordings), workers or Workers()
-        self._tolerance = self.chosen(first).spec.tolerance if tolerance is None else tolerance
-        self._score = partial(
-            score_segments, tolerance=self._tolerance, matching=matching, detection=first.spec.detects
-        )
+        self._labels, self._workers = labelled(first, data, encoding=encoding), workers or Workers()
+        self._tolerance = self.chosen(first).spec.tolerance
+        self._score = partial(score_segments, matching=matching, detection=first.spec.detects)
         self._extracted: tuple[object, list[Example]] = None, []
         groups = np.unique([recording.group for recording in self._labels], return_inverse=True)[1]
         clip_labels = np.unique([recording.clip_label or "" for recording in self._labels], return_inverse=True)[1]
-        self.items = Items(groups, clip_labels)
+        self.splitter = Splitter(groups, clip_labels)
 
-    def score(self, segmenter: Segmenter) -> Report:
+    def score(self, segmenter: Segmenter, tolerance: float | None) -> Report:
         """The figures of a model that is fitted already."""
         registry = segmenter.pipeline.registry
         answers = self._workers.gather(partial(_answer, segmenter), list(self._labels), registry=registry)
         pairs = zip(self._labels.items(), answers, strict=True)
-        return self._score([Scored(truth, *answer, recording.group) for (recording, truth), answer in pairs])
+        scored = [Scored(truth, *answer, recording.group) for (recording, truth), answer in pairs]
+        return self._score(scored, tolerance=self._tolerance if tolerance is None else tolerance)
 
     def validate(self, pipeline: Pipeline, folds: Sequence[Fold]) -> Report:
         pipeline = pipeline.changed({"titlers": []})
@@ -63,7 +56,7 @@ class Recordings(Material):
             for example in (examples[index] for index in test):
                 analysis = model.analyse(example.tracks)
                 scored.append(Scored(example.labels, analysis.segments, analysis.scores, example.group))
-        return replace(self._score(scored), warnings=model.warnings())
+        return replace(self._score(scored, tolerance=self._tolerance), warnings=model.warnings())
 
     def modalities(self, pipeline: Pipeline) -> dict[str, str]:
         return {track: pipeline.offer.require(track).modality for track in pipeline.fused_tracks()}

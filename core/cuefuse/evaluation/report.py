@@ -12,6 +12,7 @@ from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves
 
+RANKING_FIGURES = ("average_precision", "roc_area")
 FIGURE_NAMES = {"pk": "Pk", "window_diff": "WindowDiff", "roc_area": "area under the ROC curve"}
 
 
@@ -59,8 +60,10 @@ class Report(Tabulated):
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1, "interval": self.interval}
 
     def all_figures(self) -> dict[str, float]:
-        """`figures`, and those of the curves."""
-        ranked = {name: getattr(self.curves, name) for name in ("average_precision", "roc_area") if self.curves}
+        """`figures`, and those of the curves that it lacks."""
+        ranked = {
+            name: getattr(self.curves, name) for name in RANKING_FIGURES if self.curves and name not in self.figures
+        }
         return {name: value for name, value in {**self.figures, **ranked}.items() if not np.isnan(value)}
 
     def to_dict(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import curves
-from cuefuse.evaluation.report import Report
+from cuefuse.evaluation.report import RANKING_FIGURES, Report
 from cuefuse.model.tables.fitted import class_numbers
 from cuefuse.model.tables.table import FeatureTable, class_key
 
@@ -18,7 +18,7 @@ LOTS = 100
 """Independent rows are drawn for the bootstrap in so many lots."""
 
 
-class Judged(NamedTuple):
+class RowPredictions(NamedTuple):
     """Some rows of a table, and the probability of each class that one model gave them."""
 
     rows: Array
@@ -26,8 +26,11 @@ class Judged(NamedTuple):
     probabilities: Floats
 
 
-def score_rows(table: FeatureTable, judged: Sequence[Judged], *, positive: str | None) -> Report:
-    """Each class against the rest, over the rows that have a label. A row with no values is a miss."""
+def score_rows(table: FeatureTable, judged: Sequence[RowPredictions], *, positive: str | None) -> Report:
+    """Each class against the rest, over the rows that have a label. A row with no values is a miss.
+
+    The curves are those of the positive class, or else of the rarest.
+    """
     classes = list(dict.fromkeys([*table.classes(), *(name for part in judged for name in part.classes)]))
     probabilities = np.zeros((len(table), len(classes)))
     for part in judged:
@@ -48,12 +51,17 @@ def score_rows(table: FeatureTable, judged: Sequence[Judged], *, positive: str |
         ]
 
     main = _main_classes(classes, positive) or np.unique(truth).tolist()
+    # Each class is ranked on its own. Pooled, the common class's high probabilities would pass for skill.
+    ranked = [curves(truth == number, probabilities[:, number]) for number in main]
+    figures = {"accuracy": float(np.mean(truth == found))}
+    if len(main) > 2:
+        figures |= {name: float(np.mean([getattr(each, name) for each in ranked])) for name in RANKING_FIGURES}
     return Report(
         {"rows": len(rows)},
         {f"class {name}": parts(number) for number, name in enumerate(classes)},
         [f"class {classes[number]}" for number in main],
-        {"accuracy": float(np.mean(truth == found))},
-        curves((truth[:, None] == main).ravel(), probabilities[:, main].ravel()),
+        figures,
+        ranked[int(np.argmin([np.sum(truth == number) for number in main]))],
     )
 
 

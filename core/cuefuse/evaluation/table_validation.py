@@ -9,12 +9,11 @@ import numpy as np
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.table_section import TableSource
-from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.labelled_data import LabelledData
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.table_scoring import Judged, score_rows
+from cuefuse.evaluation.table_scoring import RowPredictions, score_rows
+from cuefuse.fusion.folds import Fold, Splitter
 from cuefuse.fusion.sample_size import few_samples_warnings
-from cuefuse.fusion.splits import Fold, Items
-from cuefuse.model.model import Model, TableModel
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.model.tables.sheets import ROLES, Paths
@@ -23,16 +22,14 @@ from cuefuse.model.tables.table import FeatureTable
 AFTER_READING = {"smoothing", "long_run"}
 
 
-def score_table(model: Model, paths: Paths, *, encoding: str | None = None) -> Report:
+def score_table(fitted: FittedTable, paths: Paths, *, encoding: str | None = None) -> Report:
     """The figures of a model that is fitted already."""
-    assert isinstance(model, TableModel)
-    fitted = model.fitted
     table = fitted.read(paths, encoding=encoding)
-    judged = Judged(np.arange(len(table)), fitted.classes, fitted.probabilities(table))
+    judged = RowPredictions(np.arange(len(table)), fitted.classes, fitted.probabilities(table))
     return score_rows(table, [judged], positive=fitted.source.positive)
 
 
-class Rows(Material):
+class LabelledRows(LabelledData):
     """Rows are split by group; else into stretches, if any of the `sources` takes them as a sequence; else by class."""
 
     unit = "rows"
@@ -45,13 +42,13 @@ class Rows(Material):
         self._source = max(sources, key=lambda source: source.is_sequential)
         self._table = table = FeatureTable.read(self._source, paths, encoding=encoding)
         groups = np.arange(len(table)) if table.groups is None or table.is_one_sequence else table.groups
-        self.items = Items(groups, np.unique(table.labels, return_inverse=True)[1], ordered=table.is_one_sequence)
+        self.splitter = Splitter(groups, np.unique(table.labels, return_inverse=True)[1], ordered=table.is_one_sequence)
 
     def validate(self, pipeline: Pipeline, folds: Sequence[Fold]) -> Report:
         table, judged = self._table_for(pipeline), []
         for train, test in progress.counted(folds, "folds", len(folds)):
             fitted = FittedTable.fit(pipeline.spec, table.take(train))
-            judged.append(Judged(test, fitted.classes, fitted.probabilities(table.take(test))))
+            judged.append(RowPredictions(test, fitted.classes, fitted.probabilities(table.take(test))))
         warnings = few_samples_warnings(Counter(filter(None, table.labels[train])), fitted.fusion)
         return replace(score_rows(table, judged, positive=fitted.source.positive), warnings=warnings)
 

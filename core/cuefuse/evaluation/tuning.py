@@ -13,11 +13,11 @@ import numpy as np
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated, cell_text
-from cuefuse.evaluation.evaluating import material_for
-from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.evaluating import read_labelled, with_tolerance
+from cuefuse.evaluation.labelled_data import LabelledData
 from cuefuse.evaluation.report import Report
 from cuefuse.extraction.batch.workers import Workers
-from cuefuse.fusion.splits import Fold
+from cuefuse.fusion.folds import Fold
 from cuefuse.model.examples import Data
 from cuefuse.model.loading import load_pipeline
 from cuefuse.model.pipeline import Pipeline
@@ -93,28 +93,28 @@ def tune(
     The share `test` is set aside first, and scored once at the end. The rest is split as by `evaluate`. With
     `halving`, trials start on a part of the training data, and only the better ones get more.
     """
-    base = load_pipeline(pipeline, overrides=overrides, registry=registry)
+    base = load_pipeline(pipeline, overrides=with_tolerance(overrides, tolerance), registry=registry)
     if base.spec.choose:
-        base = material_for(data, [base], tolerance=tolerance, encoding=encoding, workers=workers).chosen(base)
+        base = read_labelled(data, [base], encoding=encoding, workers=workers).chosen(base)
     trials = _trials(base, grid)
     pipelines = [base, *(trial.pipeline for trial in trials)]
-    material = material_for(data, pipelines, tolerance=tolerance, encoding=encoding, workers=workers)
-    final = material.items.split(holdout=test) if test is not None else []
-    seen = final[0].train if final else np.arange(len(material.items.groups))
-    inner = material.items.take(seen).split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
-    ranked = _search(material, trials, [Fold(seen[fold.train], seen[fold.test]) for fold in inner], halving=halving)
-    return Tuning(ranked, material.validate(ranked[0].pipeline, final) if final else None)
+    labelled = read_labelled(data, pipelines, encoding=encoding, workers=workers)
+    final = labelled.splitter.split(holdout=test) if test is not None else []
+    seen = final[0].train if final else np.arange(len(labelled.splitter.groups))
+    inner = labelled.splitter.take(seen).split(folds=folds, leave_one_out=leave_one_out, holdout=holdout)
+    ranked = _search(labelled, trials, [Fold(seen[fold.train], seen[fold.test]) for fold in inner], halving=halving)
+    return Tuning(ranked, labelled.validate(ranked[0].pipeline, final) if final else None)
 
 
-def _search(material: Material, trials: list[Trial], folds: list[Fold], *, halving: bool) -> list[Trial]:
+def _search(labelled: LabelledData, trials: list[Trial], folds: list[Fold], *, halving: bool) -> list[Trial]:
     size = min(len(fold.train) for fold in folds)
-    rounds = int(math.log(max(1, min(len(trials), size / material.fewest)), FACTOR)) if halving else 0
+    rounds = int(math.log(max(1, min(len(trials), size / labelled.fewest)), FACTOR)) if halving else 0
     running = trials
     for left in range(rounds, -1, -1):
         share = 1 / FACTOR**left
-        thinned = material.thinned(folds, share)
+        thinned = labelled.thinned(folds, share)
         for trial in progress.counted(running, f"trials on {share:.0%} of the data", len(running)):
-            trial.share, trial.f1 = share, material.validate(trial.pipeline, thinned).f1
+            trial.share, trial.f1 = share, labelled.validate(trial.pipeline, thinned).f1
         running = sorted(running, key=lambda trial: -trial.f1)[: max(2, math.ceil(len(running) / FACTOR))]
     return sorted(trials, key=lambda trial: (-trial.share, -trial.f1))
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cuefuse.base.yaml_document import YamlDocument
-from cuefuse.evaluation.material import Material
+from cuefuse.evaluation.labelled_data import LabelledData
 from cuefuse.features.sections import Branch, Branches, Fusion
 from cuefuse.features.table import MIXED
 from cuefuse.fusion.early import Early
@@ -18,7 +18,8 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
     """
     fusion = pipeline.spec.fusion
     leaves = list(fusion.leaves()) if fusion else []
-    tracks = list(modalities) if pipeline.spec.table else list(dict.fromkeys(t for leaf in leaves for t in leaf.tracks))
+    # A branch that names nothing, as a table's may, reads everything.
+    tracks = list(dict.fromkeys(t for leaf in leaves for t in leaf.tracks or (() if leaf.columns else modalities)))
     columns = {column: {modalities[t] for t in column.tracks()} for leaf in leaves for column in leaf.columns}
     column_modalities = {column: names.pop() if len(names) == 1 else MIXED for column, names in columns.items()}
     names = list(dict.fromkeys([*(modalities[track] for track in tracks), *column_modalities.values()]))
@@ -47,12 +48,12 @@ def _learns(branch: Branch) -> bool:
     return bool(branch.tracks or not width or Early(branch, range(width), [""] * width).given() is None)
 
 
-def baselines_for(pipeline: Pipeline, material: Material) -> dict[str, Pipeline]:
+def baselines_for(pipeline: Pipeline, labelled: LabelledData) -> dict[str, Pipeline]:
     """The baseline presets that need no weights beyond the pipeline's own."""
     baselines = {}
     for name, path in pipeline.registry.presets.items():
         if YamlDocument.read(path).data.get("baseline"):
-            baseline = material.chosen(Pipeline.load(name, registry=pipeline.registry))
+            baseline = labelled.chosen(Pipeline.load(name, registry=pipeline.registry))
             if _with_weights(baseline) <= _with_weights(pipeline):
                 baselines[name] = baseline
     return baselines

@@ -74,6 +74,13 @@ class FusionEstimator(ClassifierMixin, SettingsEstimator):
         """The fusion that sees the columns `within` X, which have these `names`."""
         raise NotImplementedError
 
+    def as_section(self, reads: Sequence[Any] = ()) -> dict[str, Any]:
+        """The `fusion:` section of a pipeline, where tracks stand for columns. It `reads` these if it names none."""
+        raise NotImplementedError
+
+    def _given_settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self._schema.model_fields}
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = True
@@ -97,6 +104,12 @@ class EarlyFusion(FusionEstimator):
         labels = [name for name, own in columns.items() for _ in own]
         return Early(self._settings(), np.concatenate(list(columns.values())).tolist(), labels)
 
+    def as_section(self, reads: Sequence[Any] = ()) -> dict[str, Any]:
+        parts = self.modalities.values() if isinstance(self.modalities, Mapping) else [self.modalities or reads]
+        read = [each for part in parts for each in _listed(part)]
+        tracks, columns = [r for r in read if not isinstance(r, Mapping)], [r for r in read if isinstance(r, Mapping)]
+        return {"early": self._given_settings() | {"tracks": tracks, "columns": columns}}
+
 
 class LateFusion(FusionEstimator):
     """A classifier for each branch, and a combiner over the branches that a row has.
@@ -111,13 +124,24 @@ class LateFusion(FusionEstimator):
 
     def _fusion(self, within: Array, names: Sequence[str]) -> Fusion:
         branches: dict[str, Fusion] = {}
+        for name, (fusion, chosen) in self._branches().items():
+            own = _positions(name, chosen, names)
+            branches[name] = fusion._fusion(within[own], [names[index] for index in own])
+        return Late(self._settings(), branches)
+
+    def as_section(self, reads: Sequence[Any] = ()) -> dict[str, Any]:
+        sections = {name: fusion.as_section(_listed(own) or reads) for name, (fusion, own) in self._branches().items()}
+        branches = {name: section.get("early", section) for name, section in sections.items()}
+        return {"late": self._given_settings() | {"branches": branches}}
+
+    def _branches(self) -> dict[str, tuple[FusionEstimator, Any]]:
+        """Each branch's fusion, and the columns that it is given."""
+        branches = {}
         for name, branch in _by_name(self.branches, "branches").items():
             judge, chosen = _judge_and_columns(branch)
             judge = self.classifier if judge is None else judge
-            own = _positions(name, chosen, names)
-            fusion = judge if isinstance(judge, FusionEstimator) else EarlyFusion(classifier=judge)
-            branches[name] = fusion._fusion(within[own], [names[index] for index in own])
-        return Late(self._settings(), branches)
+            branches[name] = judge if isinstance(judge, FusionEstimator) else EarlyFusion(classifier=judge), chosen
+        return branches
 
     def _judges(self) -> dict[str, Any]:
         branches = self.branches if isinstance(self.branches, Mapping) else {}
@@ -153,6 +177,13 @@ def _by_name(parts: Any, what: str) -> Mapping[str, Any]:
     if not isinstance(parts, Mapping) or not parts:
         raise CuefuseError(f'`{what}` maps names to columns, as in {{"sound": [0, 1], "picture": [2, 3]}}.')
     return parts
+
+
+def _listed(chosen: Any) -> list[Any]:
+    """What a modality or a branch reads in a pipeline: names of tracks, and columns as a pipeline file writes them."""
+    if isinstance(chosen, list | tuple):
+        return list(chosen)
+    return [] if chosen == slice(None) else [chosen]
 
 
 def _judge_and_columns(branch: Any) -> tuple[Any, Any]:

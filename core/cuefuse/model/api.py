@@ -12,6 +12,7 @@ from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.model.track_finder import TrackFinder
+from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import Segments
@@ -43,14 +44,17 @@ def segment(
 
 def extract(
     recording: Input,
-    track: str,
+    track: str | Extractor,
     *,
     pipeline: str | os.PathLike[str] | Pipeline | None = None,
     model: str | os.PathLike[str] | Model | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> Track:
-    """Any track of a recording: an extractor's, or a learner's in a model or preset."""
+    """Any track of a recording: an extractor's, or a learner's in a model or preset.
+
+    An extractor in the place of the name is run itself, and its first track is returned.
+    """
     return TrackFinder(track, pipeline=pipeline, model=model, overrides=overrides, registry=registry).extract(recording)
 
 

@@ -4,9 +4,10 @@ import os
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from cuefuse.config.config import Config
+from cuefuse.config.layers import of_extractors
 from cuefuse.model.model import Model
 from cuefuse.model.model_file import SUFFIX
 from cuefuse.model.pipeline import Pipeline
@@ -23,7 +24,7 @@ def load(
         return source.under(source.pipeline.changed(overrides)) if overrides else source
     if isinstance(source, Config):
         return Pipeline.of(source).changed(overrides or {})
-    if Path(source).suffix == SUFFIX or (os.path.isfile(source) and zipfile.is_zipfile(source)):  # noqa: PTH113
+    if _is_model(source):
         return Model.load(source, overrides=overrides, registry=registry)
     return Pipeline.load(source, overrides=overrides, registry=registry)
 
@@ -31,6 +32,14 @@ def load(
 def load_pipeline(
     source: Loadable, *, overrides: Mapping[str, Any] | None = None, registry: Registry | None = None
 ) -> Pipeline:
-    """As `load`, but a model stands for the pipeline that it was trained with."""
-    loaded = load(source, overrides=overrides, registry=registry)
-    return Pipeline.of(loaded.pipeline) if isinstance(loaded, Model) else loaded
+    """As `load`, but a model stands for the pipeline that it was trained with, of which anything may be changed."""
+    if not _is_model(source):
+        return cast(Pipeline, load(source, overrides=overrides, registry=registry))
+    model = cast(Model, load(source, overrides=of_extractors(overrides), registry=registry))
+    return Pipeline.of(model.pipeline).changed(overrides or {})
+
+
+def _is_model(source: Loadable) -> bool:
+    if isinstance(source, Config | Model):
+        return isinstance(source, Model)
+    return Path(source).suffix == SUFFIX or (os.path.isfile(source) and zipfile.is_zipfile(source))  # noqa: PTH113

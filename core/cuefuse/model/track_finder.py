@@ -7,35 +7,38 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.loading import load_pipeline
+from cuefuse.model.loading import load, load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
+from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.tracks import Track
 
 
 class TrackFinder:
-    """With no pipeline or model, a track that no extractor gives is taken from the first preset that learns it."""
+    """With no pipeline or model, a track that no extractor gives is taken from the first preset that learns it.
+
+    An extractor stands for the first track that it provides.
+    """
 
     def __init__(
         self,
-        track: str,
+        track: str | Extractor,
         *,
         pipeline: str | os.PathLike[str] | Pipeline | None = None,
         model: str | os.PathLike[str] | Model | None = None,
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
     ) -> None:
+        if pipeline is not None and model is not None:
+            raise CuefuseError("give a pipeline or a model, not both.")
+        loaded = load(model or pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry)
+        self.pipeline = load_pipeline(loaded)
+        if isinstance(track, Extractor):
+            extractor, track = track, track.provides()[0].track
+            self.pipeline = _giving_by(extractor, track, self.pipeline)
         self.track = track
-        self.segmenter: Segmenter | None = None
-        if model is not None:
-            self.segmenter = Segmenter(pipeline=pipeline, model=model, overrides=overrides, registry=registry)
-            self.pipeline = self.segmenter.pipeline
-        else:
-            self.pipeline = load_pipeline(
-                pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry
-            )
         known = set(self.pipeline.offer.learned)
         if pipeline is None and model is None and not self.pipeline.offer.declared(track):
             for preset in self.pipeline.registry.presets:
@@ -47,8 +50,9 @@ class TrackFinder:
         if not self.pipeline.offer.declared(track):
             known |= self.pipeline.offer.providers.known_tracks()
             raise CuefuseError(f"nobody provides the track {track!r}. {suggestion(track, known)}")
+        self.segmenter: Segmenter | None = None
         if track in self.pipeline.offer.learned:
-            self.segmenter = self.segmenter or Segmenter(pipeline=self.pipeline)
+            self.segmenter = Segmenter(model=loaded) if isinstance(loaded, Model) else Segmenter(pipeline=self.pipeline)
 
     def extract(self, recording: str | os.PathLike[str] | Recording, cache: Cache | None = None) -> Track:
         recording = Recording.from_path(recording, registry=self.pipeline.registry)
@@ -61,3 +65,12 @@ class TrackFinder:
                 modality = self.pipeline.offer.require(self.track).modality
                 raise CuefuseError(f"has no {self.track!r}: it lacks the {modality} that this track is made from.")
         return tracks[self.track]
+
+
+def _giving_by(extractor: Extractor, track: str, pipeline: Pipeline) -> Pipeline:
+    """The pipeline with this extractor, and with the track's other providers turned off."""
+    pipeline = pipeline.changed({"extractors": [extractor]})
+    rivals = [
+        pipeline.registry.name_of(e) for e in pipeline.offer.providers.of(track) if type(e) is not type(extractor)
+    ]
+    return pipeline.changed({"extractors": dict.fromkeys(rivals, False)})

@@ -62,8 +62,9 @@ def predict(
 ) -> Predictions:
     """Classify the rows of one CSV file, or of one for each modality. Without ids, rows are numbered from 1."""
     loaded = load(model, registry=registry)
+    loaded = loaded if isinstance(loaded, Model) else loaded.model
     if not isinstance(loaded, TableModel):
-        raise CuefuseError(f"{loaded.name}: is not a model that was trained on a table. Try `cuefuse segment`.")
+        raise CuefuseError(f"{loaded.name}: reads recordings, not tables. Use it with `cuefuse segment`.")
     fitted = loaded.fitted
     table = fitted.read(as_inputs(data), encoding=encoding)
     order = np.argsort(table.rows)

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from cuefuse.evaluation.report import Report
-from cuefuse.fusion.splits import Fold, Items
+from cuefuse.fusion.folds import Fold, Splitter
 from cuefuse.model.pipeline import Pipeline
 
 
-class Material(ABC):
+class LabelledData(ABC):
     """Recordings, or the rows of a table. Every pipeline gets the same items, and is scored by the same rules."""
 
-    items: Items
+    splitter: Splitter
     unit: str
     """What the items are, in the plural."""
     fewest: int
@@ -31,4 +31,4 @@ class Material(ABC):
 
     def thinned(self, folds: Sequence[Fold], share: float) -> list[Fold]:
         """The folds with only a share of their training items."""
-        return [Fold(train[self.items.take(train).share(share)], test) for train, test in folds]
+        return [Fold(train[self.splitter.take(train).share(share)], test) for train, test in folds]
