@@ -147,3 +147,9 @@ def test_tags_that_another_kind_of_file_cannot_hold_are_named(tmp_path, caplog):
     [copy] = cut(mp3_with(tmp_path / "a.mp3", frames, 3), tmp_path / "b.mp4", segments=SEGMENTS)
     assert title_of(copy) == "Old title"
     assert caplog.messages == [f"{copy} cannot hold, and so leaves out: the tag MOOD, the tag WXXX."]
+
+
+def test_a_tag_that_is_not_utf_8_keeps_its_bytes(tmp_path):
+    source = write_sound(tmp_path / "a.mka", tone(4), prepare=lambda file: file.metadata.update(title="Caf# talk"))
+    source.write_bytes(source.read_bytes().replace(b"Caf#", b"Caf\xe9"))
+    assert b"Caf\xe9 talk" in cut(source, tmp_path / "b.mka", segments=SEGMENTS)[0].read_bytes()

@@ -20,9 +20,9 @@ from cuefuse.apps.cutting.streams import PacketCopier, PictureEncoder, SoundEnco
 from cuefuse.apps.cutting.tags.copying import SourceTags
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError
+from cuefuse.io.media.demuxer import RAW_TAGS, Demuxer, Packet
 from cuefuse.io.media.file import Media
 from cuefuse.io.media.pictures import decoded_pictures
-from cuefuse.io.media.source import Packet, Source
 from cuefuse.io.outputs import Outputs
 from cuefuse.plugin.streams import Frames
 from cuefuse.timeline.intervals import union
@@ -77,7 +77,7 @@ def write_copies(media: Media, copies: Sequence[Copy], file_type: FileType, file
 class _Input:
     """The streams that go into the copies, as packets or, where they are encoded again, as frames."""
 
-    def __init__(self, media: Media, source: Source, copies: Sequence[Copy], file_type: FileType, exact: bool) -> None:
+    def __init__(self, media: Media, source: Demuxer, copies: Sequence[Copy], file_type: FileType, exact: bool) -> None:
         self.media, self.file_type, self._source, self._exact = media, file_type, source, exact
         self.rotation = 0
         self.covers: list[Packet] = []
@@ -135,7 +135,7 @@ class _Output:
         options = file_type.options_for(chapters, tags.id3_version)
         # An absolute path cannot be taken for a URL.
         self._output: OutputContainer = stack.enter_context(
-            av.open(str(scratch.absolute()), "w", file_type.muxer, container_options=options)
+            av.open(str(scratch.absolute()), "w", file_type.muxer, container_options=options, **RAW_TAGS)
         )
         self._writers = {stream.index: self._writer(stream) for stream in source.streams.main + source.streams.others}
         # Ogg keeps a file's tags on its stream.

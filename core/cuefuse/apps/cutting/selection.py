@@ -9,7 +9,7 @@ from av.stream import Discard, Disposition, Stream
 
 from cuefuse.apps.cutting.file_types import FileType
 from cuefuse.base.errors import CuefuseError
-from cuefuse.io.media.source import Source
+from cuefuse.io.media.demuxer import Demuxer
 
 _IN_TRANSPORT_STREAMS = ("dvb_subtitle", "dvb_teletext", "timed_id3", "klv", "smpte_2038", "bin_data")
 """FFmpeg writes any other subtitles or data there too, but as bytes that nothing reads."""
@@ -19,7 +19,7 @@ _KINDS = {"video": "picture", "audio": "sound track", "subtitle": "subtitles"}
 class Selection:
     """`others` are further pictures, subtitles, data and attachments. `left_out` describes what does not fit."""
 
-    def __init__(self, source: Source, file_type: FileType, path: Path, *, has_picture: bool, exact: bool) -> None:
+    def __init__(self, source: Demuxer, file_type: FileType, path: Path, *, has_picture: bool, exact: bool) -> None:
         self._file_type = file_type
         streams = [stream for stream in source.container.streams if not _is_rewritten(stream)]
         self.picture = source.picture if file_type.picture_codec and has_picture else None

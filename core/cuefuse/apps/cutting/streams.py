@@ -11,8 +11,8 @@ from av.stream import Stream
 
 from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.base.arrays import Floats
+from cuefuse.io.media.demuxer import Packet
 from cuefuse.io.media.sound import DRIFT
-from cuefuse.io.media.source import Packet
 
 _ROUNDING = 1e-3
 _PICTURE_TICK = Fraction(1, 90_000)

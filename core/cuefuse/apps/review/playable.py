@@ -12,8 +12,8 @@ from av.container import OutputContainer
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import replacing
+from cuefuse.io.media.demuxer import Demuxer
 from cuefuse.io.media.file import Media
-from cuefuse.io.media.source import Source
 from cuefuse.plugin.streams import Frame, Frames, Sound, SoundBlock
 
 CONTAINERS = {"mov", "matroska", "mp3", "wav", "flac", "ogg"}
@@ -52,7 +52,7 @@ def write_playable(media: Media, path: Path, *, reached: Callable[[float], None]
                 raise CuefuseError(f"{media.path}: no playable copy can be made: {error.strerror}.") from error
 
 
-def _picture_codec(source: Source) -> str | None:
+def _picture_codec(source: Demuxer) -> str | None:
     context = source.picture.codec_context if source.picture else None
     return context.codec.canonical_name if context and context.pix_fmt in PIXEL_FORMATS else None
 
@@ -72,7 +72,7 @@ def _write(media: Media, path: Path, reached: Callable[[float], None], *, may_co
             reached(time)
 
 
-def _copied_pictures(source: Source, output: OutputContainer) -> Packets:
+def _copied_pictures(source: Demuxer, output: OutputContainer) -> Packets:
     assert source.picture
     stream = output.add_stream_from_template(source.picture)
     has_begun = False

@@ -7,8 +7,8 @@ from av.stream import Disposition, Stream
 from av.subtitles.subtitle import AssSubtitle
 
 from cuefuse.io.exchange.rolling import each_word_once
+from cuefuse.io.media.demuxer import Demuxer, Packet, is_default
 from cuefuse.io.media.eia608 import LINGERING, Pair, caption_lines, lines_as_text
-from cuefuse.io.media.source import Packet, Source, is_default
 from cuefuse.timeline.tracks import Text
 
 _A53 = re.compile(rb"GA94\x03(.).", re.DOTALL)
@@ -22,7 +22,7 @@ _VALID_FIRST_FIELD = 0b100
 class CaptionCollector:
     """Give it the packets of the picture and of `streams`."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Demuxer) -> None:
         self._source = source
         self.streams = [
             stream

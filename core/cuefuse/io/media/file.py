@@ -15,8 +15,8 @@ from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Series, Text
 
 if TYPE_CHECKING:
+    from cuefuse.io.media.demuxer import Damage, Demuxer
     from cuefuse.io.media.index import PictureIndex
-    from cuefuse.io.media.source import Damage, Source
     from cuefuse.io.media.survey import Survey
 
 
@@ -71,15 +71,15 @@ class Media:
                 segments.append(Segment(round(start, 6), round(max(start, end), 6), label="", title=title))
         return Segments(from_headings(segments))
 
-    def open(self) -> AbstractContextManager["Source"]:
+    def open(self) -> AbstractContextManager["Demuxer"]:
         """The file, opened for one pass over its packets."""
-        from cuefuse.io.media.source import open_source
+        from cuefuse.io.media.demuxer import open_demuxer
 
-        return open_source(self.path, sound_track=self.sound_track, damage=self._damage)
+        return open_demuxer(self.path, sound_track=self.sound_track, damage=self._damage)
 
     @cached_property
     def _damage(self) -> "Damage":
-        from cuefuse.io.media.source import Damage
+        from cuefuse.io.media.demuxer import Damage
 
         return Damage(self.path)
 

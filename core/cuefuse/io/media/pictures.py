@@ -12,9 +12,9 @@ import av
 import numpy as np
 
 from cuefuse.base.arrays import Array
+from cuefuse.io.media.demuxer import Demuxer
 from cuefuse.io.media.index import PictureIndex
 from cuefuse.io.media.scaling import Scaler
-from cuefuse.io.media.source import Source
 from cuefuse.plugin.streams import Frame, Frames
 from cuefuse.timeline.intervals import runs
 
@@ -31,7 +31,7 @@ _WORTH_A_TRIAL = 500
 class PictureDecode:
     """One decode for several wants. With `anchors_suffice`, B-frames are left out even where others refer to them."""
 
-    open: Callable[[], AbstractContextManager[Source]]
+    open: Callable[[], AbstractContextManager[Demuxer]]
     index: PictureIndex
     wants: Sequence[Frames]
     anchors_suffice: bool = False
@@ -75,7 +75,7 @@ class PictureDecode:
 
 
 def decoded_pictures(
-    source: Source, index: PictureIndex, wanted: Array, *, anchors_suffice: bool = False
+    source: Demuxer, index: PictureIndex, wanted: Array, *, anchors_suffice: bool = False
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """The wanted pictures in order of time, with their numbers in the index."""
     stream = source.picture

@@ -7,7 +7,7 @@ import av
 import numpy as np
 
 from cuefuse.base.arrays import Floats
-from cuefuse.io.media.source import Source
+from cuefuse.io.media.demuxer import Demuxer
 from cuefuse.plugin.streams import SoundBlock
 
 BLOCK_SECONDS = 10
@@ -20,7 +20,7 @@ _DEAD = 1e-5
 """A channel with less than this share of the strongest one's energy carries nothing."""
 
 
-def sound_blocks(source: Source, stream: av.AudioStream, rate: int, over: Floats | None) -> Iterator[SoundBlock]:
+def sound_blocks(source: Demuxer, stream: av.AudioStream, rate: int, over: Floats | None) -> Iterator[SoundBlock]:
     """Blocks from 0 to the end of the sound, or of each of the sorted, disjoint spans."""
     pieces = _without_gaps(_resampled(_seconds(source, stream), rate), rate)
     held, position = np.empty(0, np.float32), 0  # `held` starts at sample `position`
@@ -41,7 +41,7 @@ def sound_blocks(source: Source, stream: av.AudioStream, rate: int, over: Floats
             first = last
 
 
-def _seconds(source: Source, stream: av.AudioStream) -> Iterator[tuple[float, av.AudioFrame]]:
+def _seconds(source: Demuxer, stream: av.AudioStream) -> Iterator[tuple[float, av.AudioFrame]]:
     """The sound in frames of about a second, each with the start of the unbroken run that it belongs to."""
     fifo, form, start, samples, tick = av.AudioFifo(), None, 0.0, 0, float(stream.time_base or 0)
     for time, packet in itertools.chain(source.packets([stream]), [(0.0, None)]):

@@ -8,8 +8,8 @@ import numpy as np
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.captions import CaptionCollector
+from cuefuse.io.media.demuxer import Demuxer, Packet
 from cuefuse.io.media.index import PictureIndex
-from cuefuse.io.media.source import Packet, Source
 from cuefuse.plugin.streams import MediaInfo
 from cuefuse.timeline.tracks import Text
 
@@ -24,7 +24,7 @@ class Survey:
     captions: Text
 
 
-def survey(source: Source) -> Survey:
+def survey(source: Demuxer) -> Survey:
     """Headers lie about length, or leave it out, so it is taken from the last packet."""
     collector = CaptionCollector(source)
     streams = [stream for stream in (source.sound, source.picture, *collector.streams) if stream]

@@ -12,7 +12,7 @@ from cuefuse.apps.cutting.tags.mp3 import Mp3Tags
 from cuefuse.apps.cutting.tags.mp4 import Mp4Tags
 from cuefuse.apps.cutting.tags.vorbis import FlacTags, OggTags
 from cuefuse.apps.cutting.tags.wav import WavTags
-from cuefuse.io.media.source import Source, open_source
+from cuefuse.io.media.demuxer import Demuxer, open_demuxer
 
 _FORMATS: dict[str, TagFormat] = {"mp3": Mp3Tags(), "flac": FlacTags(), "ogg": OggTags(), "wav": WavTags()}
 """By FFmpeg's name for the demuxer or the muxer."""
@@ -40,7 +40,7 @@ _TIME_REFERENCE = slice(346, 354)  # in a Broadcast Wave chunk: the first sample
 class SourceTags:
     """`is_altered`: the copies are cut or encoded again. `is_retitled`: each has a title and a number of its own."""
 
-    def __init__(self, source: Source, muxer: str, *, is_altered: bool, is_retitled: bool) -> None:
+    def __init__(self, source: Demuxer, muxer: str, *, is_altered: bool, is_retitled: bool) -> None:
         self._is_altered, self._is_retitled = is_altered, is_retitled
         self._rate = source.sound.rate if source.sound else 0
         self.metadata = {key: text for key, text in _file_metadata(source).items() if self._applies(key)}
@@ -94,7 +94,7 @@ class SourceTags:
         """The names of the tags that apply, but that a finished copy does not have."""
         if self.are_moved:
             return []
-        with open_source(copy) as written:
+        with open_demuxer(copy) as written:
             values = set(_file_metadata(written).values())
         unread = [
             tag.name
@@ -105,7 +105,7 @@ class SourceTags:
         return list(dict.fromkeys([key for key, text in self.metadata.items() if text and text not in values] + unread))
 
 
-def _file_metadata(source: Source) -> dict[str, str]:
+def _file_metadata(source: Demuxer) -> dict[str, str]:
     """Ogg keeps a file's tags on its stream."""
     is_ogg = source.container.format.name == "ogg"
     return source.container.metadata | (source.sound.metadata if is_ogg and source.sound else {})

@@ -46,7 +46,7 @@ class Damage:
             log.warning("%s: damaged near %s; what cannot be read is skipped.%s", self._path, clock(max(time, 0)), more)
 
 
-class Source:
+class Demuxer:
     """An open file, good for one pass. `sound` and `picture` are the streams that a player would choose."""
 
     def __init__(self, path: Path, container: InputContainer, sound_track: int | None, damage: Damage) -> None:
@@ -135,7 +135,7 @@ def is_default(stream: Stream) -> bool:
 
 
 @contextmanager
-def open_source(path: Path, *, sound_track: int | None = None, damage: Damage | None = None) -> Iterator[Source]:
+def open_demuxer(path: Path, *, sound_track: int | None = None, damage: Damage | None = None) -> Iterator[Demuxer]:
     """FFmpeg gets an open file and no protocols, so no name is parsed and a playlist can open nothing else."""
     if not path.is_file():
         raise CuefuseError(f"{path}: {'not a file' if path.exists() else 'no such file'}.")
@@ -150,4 +150,4 @@ def open_source(path: Path, *, sound_track: int | None = None, damage: Damage | 
         except OSError as error:
             raise CuefuseError(f"{path}: cannot be read as sound or video: {error.strerror}.") from error
         with container:
-            yield Source(path, container, sound_track, damage or Damage(path))
+            yield Demuxer(path, container, sound_track, damage or Damage(path))
