@@ -161,11 +161,9 @@ def test_without_its_record_a_result_is_kept(run, monkeypatch):
 
 def test_streams_are_written_to_and_stay_what_they_are(run):
     assert run(f"segment shows/show0.vtt {EVEN} -o /dev/null").status == 0 and Path("/dev/null").is_char_device()
-    Path("log").write_text("before\n")
     command = [sys.executable, "-m", "cuefuse", "convert", "shows/show0.chapters.csv", "-o", "/dev/stdout"]
-    with Path("log").open("a") as log:
-        subprocess.run(command, stdout=log, check=True)
-    assert Path("log").read_text().startswith("before\nstart,end,label")
+    subprocess.run(["sh", "-c", '{ echo before; "$@"; echo after; } > log', "sh", *command], check=True)
+    assert Path("log").read_text() == f"before\n{Path('shows/show0.chapters.csv').read_text()}after\n"
 
 
 def test_a_link_is_written_through_and_permissions_are_kept(tmp_path):

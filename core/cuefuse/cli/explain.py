@@ -5,10 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
 from cuefuse.evaluation.explanation import explaining
-from cuefuse.io.exchange.times import clock_seconds
 
 
 @options.taking(*options.MODEL, *options.READING)
@@ -18,12 +16,5 @@ def explain(
     at: Annotated[str | None, Option(metavar="TIME", help="The time to explain, as 245 or 4:05.")] = None,
 ) -> None:
     """Say what a model or preset has learned. With INPUT and --at, say why there is or is not a boundary there."""
-    seconds = None if at is None else _seconds(at)
+    seconds = options.seconds(at, "--at")
     print(explaining.explain(shared.recording(path) if path else None, at=seconds, **shared.choice))
-
-
-def _seconds(time: str) -> float:
-    seconds = clock_seconds(time if ":" in time or time[-1:].isalpha() else f"{time}s")
-    if seconds is None:
-        raise CuefuseError(f"--at {time}: write a time as 245, 245.5 or 4:05.")
-    return seconds

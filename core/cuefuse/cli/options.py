@@ -141,6 +141,14 @@ def taking(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return decorate
 
 
+def seconds(time: str | None, option: str) -> float | None:
+    from cuefuse.io.exchange.times import typed_seconds
+
+    if time is not None and typed_seconds(time) is None:
+        raise CuefuseError(f"{option} {time}: is not a time. Write it as 245, 245.5 or 4:05.")
+    return None if time is None else typed_seconds(time)
+
+
 def assignments(given: list[str] | None, option: str, example: str, *, lists: bool = False) -> dict[str, Any]:
     """Each NAME=VALUE, with the value read as YAML; with `lists`, as values between commas."""
     values = {}

@@ -7,9 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
-from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import hits, options
-from cuefuse.io.exchange.times import typed_seconds
 
 
 @options.taking(*hits.SHARED)
@@ -27,16 +25,9 @@ def similar(
     views: hits.ViewsFile = None,
 ) -> None:
     """Find the segments most like an example, by what is said and seen."""
-    given, start, end = shared.recording(example), _seconds(at), _seconds(until)
+    given, start, end = shared.recording(example), options.seconds(at, "--at"), options.seconds(until, "--until")
 
     def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
         return enumerate(archive.similar(given, at=start, until=end, top=top), 1)
 
     hits.HitOutput("rank", format, output).answer(shared, "similar", inputs, views, ask, given)
-
-
-def _seconds(time: str | None) -> float | None:
-    seconds = None if time is None else typed_seconds(time)
-    if time is not None and seconds is None:
-        raise CuefuseError(f"{time!r} is not a time. Write seconds, or a time such as 12:30.")
-    return seconds

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
@@ -70,7 +71,8 @@ class Outputs:
             with TemporaryDirectory() as folder:
                 yield (scratch := Path(folder, path.name))
                 sys.stdout.flush()
-                with scratch.open("rb") as result, path.open("ab") as stream:
+                number = _descriptor(path)  # opened again by name, it would have its own position in a file
+                with scratch.open("rb") as result, open(number or path, "wb", closefd=not number) as stream:
                     shutil.copyfileobj(result, stream)
             return
         target = Path(os.path.realpath(path)) if path.is_symlink() else path
@@ -114,8 +116,12 @@ def is_result_of(command: str, path: Path) -> bool:
 
 def is_stream(path: Path) -> bool:
     """Such as /dev/null or a pipe, and /dev/stdout even where the shell has sent it to a file."""
-    is_descriptor = path.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/"))
-    return is_descriptor or path.is_char_device() or path.is_fifo()
+    return bool(_descriptor(path)) or path.is_char_device() or path.is_fifo()
+
+
+def _descriptor(path: Path) -> int | None:
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,4})", path.as_posix())
+    return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(path.as_posix())
 
 
 def _short(*names: str) -> str:
