@@ -118,6 +118,11 @@ def test_cut_takes_overwrite_and_keeps_its_inputs(run):
     assert refused(run, "cut tone.wav -p mine.yaml --plugin toys.py -o link.mka --overwrite", "base.yaml", "an input")
 
 
+def test_demo_keeps_a_page_that_is_not_its_own(run):
+    Path("bulletin.html").write_text("precious")
+    assert refused(run, "demo -o .", "bulletin.html", "--overwrite") and not Path("bulletin.mp4").exists()
+
+
 def test_review_pages_never_take_the_place_of_media(run):
     assert refused(run, f"review shows/show0.vtt {EVEN} --html tone.wav --overwrite", "tone.wav", "is sound or video")
     assert refused(run, f"review shows {EVEN} --html tone.wav --overwrite", "tone.wav", "is not a folder")

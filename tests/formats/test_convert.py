@@ -47,3 +47,11 @@ def test_a_format_takes_settings_from_its_schema(cli, tmp_path):
     words = cuefuse.Text([0, 0.5, 1, 1.5], [0.5, 1, 1.5, 2], ["one", "two", "six", "ten"])
     cuefuse.write(words, tmp_path / "a.srt", cue_characters=7)
     assert list(cuefuse.read_transcript(tmp_path / "a.srt").texts) == ["one two", "six ten"]
+
+
+def test_a_broken_writer_stops_no_other(cli, tmp_path):
+    (tmp_path / "a.csv").write_text(LABELS)
+    (tmp_path / "mine.yaml").write_text("plugins: [{kind: writer, name: lost, import: 'nowhere:Lost'}]")
+    assert (
+        cli("convert", tmp_path / "a.csv", "-o", tmp_path / "b.csv", "--registry", tmp_path / "mine.yaml").status == 0
+    )

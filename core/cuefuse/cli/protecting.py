@@ -28,8 +28,14 @@ def files_read(
 ) -> Iterator[Path]:
     """Of these recordings and pipelines; by default, of the pipeline or model that -p or -m names."""
     extractors = list(extractors)
+    # Only extractors name files, and a model that is to be adapted would refuse some other settings.
+    reading = {path: value for path, value in shared.setup["overrides"].items() if path.startswith("extractors")}
     for source in pipelines or [shared.model or shared.pipeline or DEFAULT_PRESET]:
-        pipeline = source if isinstance(source, Pipeline) else load_pipeline(source, **shared.setup)
+        pipeline = (
+            source
+            if isinstance(source, Pipeline)
+            else load_pipeline(source, overrides=reading, registry=shared.registry)
+        )
         yield from pipeline.files
         extractors += pipeline.extractors()
     sidecars = {want.suffix for extractor in extractors for want in extractor.wants() if isinstance(want, Sidecar)}

@@ -3,10 +3,11 @@
 import math
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from cuefuse.base.errors import CuefuseError
+from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.io.outputs import Outputs, running_program
 from cuefuse.plugin.formats import Writer
 from cuefuse.plugin.problems import validated
@@ -38,8 +39,11 @@ def default_suffix(format: str, *, registry: Registry | None = None) -> str:
 def format_of(path: str | os.PathLike[str], *, registry: Registry | None = None) -> str:
     """The format that a file's name asks for."""
     name, suffix = Path(path).name.lower(), Path(path).suffix.lower()
-    formats = [entry.name for entry in (registry or Registry.installed()).of_kind("writer")]
-    endings = {format: default_suffix(format, registry=registry).lower() for format in formats}
+    endings = {}
+    for entry in (registry or Registry.installed()).of_kind("writer"):
+        with suppress(PluginError):  # a broken writer stops no other
+            endings[entry.name] = default_suffix(entry.name, registry=registry).lower()
+    formats = list(endings)
     by_whole_ending = [format for format in formats if name.endswith(endings[format])]
     by_format_name = [format for format in formats if suffix == f".{format}"]
     by_last_suffix = [format for format in formats if suffix and endings[format].endswith(suffix)]
