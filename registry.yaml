@@ -342,17 +342,9 @@ plugins:
   import: cuefuse_plugins.audio.jingle:Jingle
   summary: Finds every playing of the sounds that were labelled in training. The value is the likeness, from 0 to 1.
 - kind: learner
-  name: label_odds
-  import: cuefuse_plugins.text.sequence:LabelOdds
-  summary: The log-odds that each sentence has each label but the usual one, such as commercial.
-- kind: learner
   name: label_terms
   import: cuefuse_plugins.text.cue_terms:LabelTerms
   summary: Scores each sentence by the terms of each label but the usual one. With one label only, it gives nothing.
-- kind: learner
-  name: openings
-  import: cuefuse_plugins.text.sequence:Openings
-  summary: The log-odds that each sentence opens a segment, from a small convolutional network over the sentences.
 - kind: binarizer
   name: change
   import: cuefuse_plugins.binarizers.change:Change
@@ -425,6 +417,10 @@ plugins:
   name: maxent
   import: cuefuse_plugins.classifiers.maxent:MaximumEntropy
   summary: Maximum entropy over predicates, with greedy selection.
+- kind: classifier
+  name: network
+  import: cuefuse_plugins.classifiers.network.classifier:Network
+  summary: A small network of dilated convolutions, for rows in order of time. By default it sees some sixty at once.
 - kind: classifier
   name: qda
   import: cuefuse_plugins.classifiers.gaussian:QuadraticDiscriminant

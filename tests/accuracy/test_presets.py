@@ -7,7 +7,8 @@ from cuefuse.testing import write_show, write_shows
 
 FITTED = [f"{name}{variant}" for name in ("news", "chapters", "ads") for variant in ("", "_multilingual")]
 CAPTIONS, TRUTH = BULLETIN.with_suffix(".vtt"), cuefuse.read_labels(BULLETIN.with_suffix(".chapters.csv"))
-QUICK = {"folds": 2, "learners.openings.members": 1, "learners.openings.width": 8, "learners.openings.rate": 0.02}
+NETWORK = "fusion.late.branches.words.classifier.network"
+QUICK = {"folds": 2, NETWORK: {"members": 1, "width": 8, "rate": 0.02}}
 CHAT = [
     "Yeah, I mean, I kind of think the editor I use doesn't really matter that much, you know?",
     "Totally, and when I started learning to code I just copied stuff until it sort of worked.",
@@ -83,7 +84,7 @@ def test_news_trains_on_one_recording_and_survives_saving(shows, tmp_path):
 
 
 def test_adapting_keeps_what_the_preset_knew(cli, shows, tmp_path):
-    settings = ["--set", "folds=2", "--set", "learners.openings.members=1"]
+    settings = ["--set", "folds=2", "--set", f"{NETWORK}.members=1"]
     assert cli("train", shows, "--from", "news", "-o", tmp_path / "mine.cuefuse", *settings).status == 0
     model = Model.load(tmp_path / "mine.cuefuse")
     assert {"welcome back", "in other news"} <= set(model.state["learners"]["cue_terms"]["terms"])

@@ -12,6 +12,7 @@ from cuefuse import CuefuseError, EarlyFusion, LateFusion, Registry, create
 
 PLUGINS = [e.name for kind in ("classifier", "binarizer", "transform") for e in Registry.installed().of_kind(kind)]
 QUICK = {"boosting": {"trees": 5}, "adaboost": {"trees": 5}}
+PLUGINS.remove("network")  # scikit-learn's checks take the order of rows to be of no account
 VIEWS = {"sound": [0, 1], "picture": slice(2, 4)}
 
 

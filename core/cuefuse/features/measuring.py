@@ -33,7 +33,12 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
         return np.where(_was_examined(track, first, last, tracks.duration), found, np.nan)
 
     values: Floats
-    if column.measure == "change":
+    if column.measure == "first" and isinstance(track, Series) and np.array_equal(track.starts, first):
+        # Sentences can share a start, so a series that has a row for each is not looked up by time.
+        values = track.column(column.column or track.columns[0])
+    elif column.measure == "first":
+        values = over("value", first, first)
+    elif column.measure == "change":
         level: Measure = "mean" if isinstance(track, Series) else "share" if hasattr(track, "ends") else "count"
         middle = (first + last) / 2
         values = over(level, middle, last) - over(level, first, middle)

@@ -10,7 +10,20 @@ from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Series
 
 Measure = Literal[
-    "present", "starts", "ends", "count", "share", "longest", "distance", "value", "mean", "max", "min", "std", "change"
+    "present",
+    "starts",
+    "ends",
+    "count",
+    "share",
+    "longest",
+    "distance",
+    "value",
+    "first",
+    "mean",
+    "max",
+    "min",
+    "std",
+    "change",
 ]
 PHRASES: dict[Measure, str] = {
     "present": "there is {what} {when}",
@@ -21,13 +34,14 @@ PHRASES: dict[Measure, str] = {
     "longest": "the greatest length of {what} {when}",
     "distance": "the time to the nearest start of {what} {when}",
     "value": "the value of {what} {when}",
+    "first": "the value of {what} where the candidate starts",
     "mean": "the mean of {what} {when}",
     "max": "the largest value of {what} {when}",
     "min": "the smallest value of {what} {when}",
     "std": "the spread of {what} {when}",
     "change": "the change in {what} across the candidate, measured {when}",
 }
-OF_SERIES: tuple[Measure, ...] = ("value", "mean", "max", "min", "std", "change")
+OF_SERIES: tuple[Measure, ...] = ("value", "first", "mean", "max", "min", "std", "change")
 LONGEST_WINDOW = 3600.0
 Seconds = Annotated[float, Field(ge=0, le=LONGEST_WINDOW)]
 Offset = Annotated[float, Field(ge=-LONGEST_WINDOW, le=LONGEST_WINDOW)]
@@ -104,8 +118,8 @@ class Measurement(Weighted):
             return self
         kind = offer.require(self.track).kind
         what = f"{self.track!r} is a track of {kind.__name__}"
-        if kind is not Series and self.column is not None:
-            raise ValueError(f"{what}, and only a Series has columns")
+        if kind is not Series and (self.column is not None or self.measure == "first"):
+            raise ValueError(f"{what}, and only a Series has columns and a first value")
         if kind is Series and self.measure not in OF_SERIES:
             raise ValueError(f"{what}, which cannot be measured by {self.measure!r}. Use {', '.join(OF_SERIES)}")
         if kind is Series and any(limit is not None for limit in (self.label, self.longer_than, self.value_above)):

@@ -1,6 +1,7 @@
 """The `fusion:` section of a pipeline: which columns go to which classifier."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
 from typing import Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
@@ -13,6 +14,8 @@ from cuefuse.fusion.foreign import as_classifier
 from cuefuse.fusion.late import Late
 from cuefuse.fusion.settings import EarlySettings, LateSettings, Stated
 from cuefuse.plugin.base import Settings
+from cuefuse.timeline.tracks import Series
+from cuefuse.timeline.trackset import Tracks
 
 
 class Branch(EarlySettings):
@@ -25,6 +28,9 @@ class Branch(EarlySettings):
         (2.5, 10.0), min_length=1, max_length=20, description="The windows of the standard measurements, in seconds."
     )
     columns: tuple[Column, ...] = Field((), max_length=2000, description="Measurements and predicates, spelled out.")
+    unreliable: tuple[KnownTrack, ...] = Field(
+        (), max_length=100, description="Tracks that `dropout` hides, in place of whole modalities."
+    )
     candidates: Candidates | None = Field(None, description="Candidates of its own, in place of the pipeline's.")
     reach: Seconds = Field(
         2.5, description="A pipeline's candidate takes the nearest of this branch's own within so many seconds."
@@ -92,8 +98,19 @@ class Fusion(Settings):
         for branch in self.late.branches.values() if self.late else ():
             yield from branch.leaves() if isinstance(branch, Fusion) else [branch]
 
-    def build(self, select: Callable[[Branch], tuple[Sequence[int], Sequence[str]]]) -> Early | Late:
-        """`select` gives the indices of a branch's columns in the table, and the modality of each."""
+    def series_columns(self, recordings: Iterable[Tracks], start: Mapping[str, list[str]]) -> dict[str, list[str]]:
+        """The columns of each series that it reads. A network that goes on from a fitted one keeps those of `start`."""
+        names = [name for branch in self.leaves() for name in branch.read_tracks()]
+        networks = [branch for branch in self.leaves() if start and as_classifier(branch.classifier).reads_sequences]
+        fixed = {name for branch in networks for name in branch.read_tracks()}
+        found = {name: dict.fromkeys(start[name]) for name in names if name in start}
+        for tracks, name in product(recordings, names):
+            if name not in fixed and isinstance(track := tracks.get(name), Series):
+                found.setdefault(name, {}).update(dict.fromkeys(track.columns))
+        return {name: list(columns) for name, columns in found.items()}
+
+    def build(self, select: Callable[[Branch], tuple[Any, ...]]) -> Early | Late:
+        """`select` gives the places of a branch's columns in the table, their modalities, and perhaps their tracks."""
 
         def built(part: Branch | Fusion) -> Early | Late:
             if isinstance(part, Fusion):

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 
 from cuefuse.features.predicates import Measure, Measurement, Window
+from cuefuse.fusion.components import WIDE
 from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Series
-
-WIDE = 64
-"""A series with more columns than this, such as an embedding, is measured at the candidate alone."""
 
 
 def standard_columns(track: Gives, windows: Sequence[float], *, of_spans: bool, width: int) -> list[Measurement]:

@@ -68,7 +68,7 @@ class Layout:
         self.columns = [column.sentence(declared) for column in self.measured]
         self.modalities = list(map(self._modality, self.measured))
 
-    def _select(self, branch: Branch) -> tuple[list[int], list[str]]:
+    def _select(self, branch: Branch) -> tuple[list[int], list[str], list[str]]:
         of_spans = (branch.candidates or self._candidates).are_spans
         asked: list[Measurement | Combination] = list(branch.columns)
         for name in branch.tracks:
@@ -80,7 +80,8 @@ class Layout:
             if len(columns) + len(self._slots) > MAX_COLUMNS:
                 raise CuefuseError(f"the pipeline asks for more than the limit of {MAX_COLUMNS:,} columns.")
         slots = [_Slot(column, branch.candidates, branch.reach) for column in columns]
-        return [self._slots.setdefault(slot, len(self._slots)) for slot in slots], list(map(self._modality, columns))
+        indices = [self._slots.setdefault(slot, len(self._slots)) for slot in slots]
+        return indices, list(map(self._modality, columns)), [column.tracks()[0] for column in columns]
 
     def _for_each_series_column(self, column: Measurement | Combination) -> Sequence[Measurement | Combination]:
         if isinstance(column, Combination) or not (names := self._series.get(column.track)):
@@ -115,15 +116,27 @@ class Layout:
                 values[near, index] = measure(slot.column, tracks, found)[picks[near]]
         return Table(rows.starts, rows.ends, values, self.columns, self.modalities)
 
-    def fit(self, tables: Sequence[Table], targets: Sequence[Array], groups: Sequence[str]) -> State | None:
-        """The fusion's state, from each recording's table, targets and group. None when the rows are of one class."""
-        kept = [own != LEFT_OUT for own in targets]
-        y = np.concatenate([own[rows] for own, rows in zip(targets, kept, strict=True)])
-        if len(np.unique(y)) < 2:
-            return None
-        X = np.concatenate([table.values[rows] for table, rows in zip(tables, kept, strict=True)])
+    def fit(
+        self,
+        tables: Sequence[Table],
+        targets: Sequence[Array],
+        groups: Sequence[str],
+        *,
+        start: State | None = None,
+        only_adapt: bool = False,
+    ) -> State | None:
+        """The fusion's state, from each recording's table, targets and group; `start` when the rows are of one class.
+
+        Classifiers that can be adapted go on from `start`. With `only_adapt`, the rest of it is kept as it is.
+        """
+        y = np.concatenate(targets)
+        if len(np.unique(y[y != LEFT_OUT])) < 2:
+            return start
+        X = np.concatenate([table.values for table in tables])
+        if start and only_adapt:
+            return self.fusion.adapted(start, X, y)
         numbers = np.unique(groups, return_inverse=True)[1]
-        return self.fusion.fit(X, y, np.repeat(numbers, [rows.sum() for rows in kept]))
+        return self.fusion.fit(X, y, np.repeat(numbers, list(map(len, targets))), start=start)
 
 
 def _match(rows: Spans, own: Spans) -> tuple[Spans, Array, Floats]:

@@ -22,14 +22,19 @@ class Fusion(ABC):
     columns: Sequence[int]
     presence_counts: bool
     """Whether a row's having this branch is evidence, as when it has candidates of its own. Its absence never is."""
+    reads_sequences: bool
+    """Whether a row's score depends on the rows around it, so that rows must come whole and in order."""
 
-    def fit(self, X: Floats, y: Array, groups: Array | None = None) -> State:
-        """Learn from rows and their class numbers. Inner folds keep each of `groups` on one side."""
+    def fit(self, X: Floats, y: Array, groups: Array | None = None, *, start: State | None = None) -> State:
+        """Learn from rows and their class numbers; -1 marks a row that is only context for its neighbours.
+
+        Inner folds keep each of `groups` on one side. Classifiers that can be adapted go on from the state `start`.
+        """
         y = np.asarray(y, dtype=int)
         if not len(y):
             raise CuefuseError("There are no rows to learn from.")
         classes = checked_classes(max(2, int(y.max()) + 1))
-        state, _ = self.learn(X, y, None if groups is None else np.asarray(groups), classes, "none")
+        state, _ = self.learn(X, y, None if groups is None else np.asarray(groups), classes, "none", start or {})
         if state is not None:
             return state
         if given := self.given():
@@ -73,9 +78,13 @@ class Fusion(ABC):
 
     @abstractmethod
     def learn(
-        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut
+        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State
     ) -> tuple[State | None, Floats]:
         """The state, or None without evidence of two classes; and held-out log-probabilities, NaN where unscored."""
+
+    @abstractmethod
+    def adapted(self, state: State, X: Floats, y: Array) -> State:
+        """The state with its adaptable classifiers trained further, and all else kept. For when rows are few."""
 
     @abstractmethod
     def given(self) -> State | None:

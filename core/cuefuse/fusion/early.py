@@ -7,21 +7,21 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
-from cuefuse.fusion import missing, odds
+from cuefuse.fusion import components, missing, odds
 from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.calibration import fit_calibration, is_wanted, rescaled
 from cuefuse.fusion.folds import held_out_folds
 from cuefuse.fusion.foreign import Foreign, as_classifier
-from cuefuse.fusion.matrices import blocks, dense, is_sparse, known_cells
+from cuefuse.fusion.matrices import MOST_CELLS, blocks, dense, is_sparse, known_cells
 from cuefuse.fusion.settings import EarlySettings
 
 _SMALL_ENOUGH_TO_EXPAND = 50_000_000
 
 
 class Early(Fusion):
-    """Columns, then a binarizer, filling in, transforms, a classifier and calibration.
+    """Columns, then principal components, a binarizer, filling in, transforms, a classifier and calibration.
 
-    `columns` are indices into X, and `modalities` names the modality of each of them.
+    `columns` are indices into X, `modalities` names the modality of each, and `sources` its track.
     """
 
     def __init__(
@@ -29,6 +29,7 @@ class Early(Fusion):
         settings: EarlySettings,
         columns: Sequence[int],
         modalities: Sequence[str],
+        sources: Sequence[str] = (),
         *,
         presence_counts: bool = False,
     ) -> None:
@@ -37,34 +38,54 @@ class Early(Fusion):
         self.columns = list(columns)
         self.modalities = np.array(modalities, dtype=str)
         self.classifier = as_classifier(settings.classifier)
+        self.sources = np.array(sources or modalities, dtype=str)
+        self.reads_sequences = self.classifier.reads_sequences
 
     def learn(
-        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut
+        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State
     ) -> tuple[State | None, Floats]:
         compact = self._stays_compact(X)
-        X = self._own_columns(X, compact=compact)
-        rows = np.flatnonzero(known_cells(X, axis=1))
-        seen, labels = np.unique(y[rows], return_inverse=True)
         all_scores = np.full((len(y), classes), np.nan)
+        X, rows = self._training_rows(X, y, compact=compact)
+        labelled = y[rows] >= 0
+        seen = np.unique(y[rows][labelled])
         if len(seen) < 2:
             return None, all_scores
-        if len(rows) < len(y):
-            X, groups = X[rows], None if groups is None else groups[rows]
+        labels = np.where(labelled, np.searchsorted(seen, y[rows]), -1)
+
+        def fit_steps(X: Floats, y: Array) -> State:
+            return self._adapted_steps(start, X, y, seen) or self._fit_steps(X, y, compact=compact)
 
         calibrating = is_wanted(self.settings.calibration, already_calibrated=self.classifier.is_calibrated())
         scores = np.full((len(rows), len(seen)), np.nan)
         if calibrating or held_out != "none":
-            for held in held_out_folds(labels, groups, self.settings.folds, stop_early=held_out != "all"):
-                steps = self._fit_steps(X[~held], labels[~held], compact=compact)
-                scores[held] = self._decide(steps, X[held], len(seen))
+            own_groups = None if groups is None else groups[rows][labelled]
+            for fold in held_out_folds(labels[labelled], own_groups, self.settings.folds, stop_early=held_out != "all"):
+                held = labelled.copy()
+                held[labelled] = fold
+                if self.reads_sequences:  # a fold need not be a stretch, so only its classes are withheld
+                    scores[held] = self._decide(fit_steps(X, np.where(held, -1, labels)), X, len(seen))[held]
+                else:
+                    scores[held] = self._decide(fit_steps(X[~held], labels[~held]), X[held], len(seen))
         state = {
             "prior": odds.log_prior(y[rows], classes),
             "seen": seen,
-            "steps": self._fit_steps(X, labels, compact=compact),
+            "steps": fit_steps(X, labels),
             "calibration": fit_calibration(self.settings.calibration, scores, labels) if calibrating else {},
         }
         all_scores[rows] = _over_all_classes(state, scores)
         return state, all_scores
+
+    def adapted(self, state: State, X: Floats, y: Array) -> State:
+        X, rows = self._training_rows(X, y, compact=False)
+        steps = self._adapted_steps(state, X, y[rows], np.unique(y[rows][y[rows] >= 0]))
+        return state | {"steps": steps} if steps else state
+
+    def _training_rows(self, X: Floats, y: Array, *, compact: bool) -> tuple[Floats, Array]:
+        """This fusion's columns in the rows that it can learn from, and the numbers of those rows."""
+        X = self._own_columns(X, compact=compact)
+        rows = np.flatnonzero(known_cells(X, axis=1) & ((y >= 0) | self.reads_sequences))
+        return X if len(rows) == len(y) else X[rows], rows
 
     def given(self) -> State | None:
         width, binarizer = len(self.columns), self.settings.binarizer
@@ -90,7 +111,9 @@ class Early(Fusion):
     def _stays_compact(self, X: Any) -> bool:
         """A large table of bytes, or a large sparse one, goes to the classifier as it is if the classifier can."""
         settings = self.settings
-        direct = self.classifier.takes_compact and settings.binarizer is None and not settings.transforms
+        direct = self.classifier.takes_compact and not (
+            settings.binarizer or settings.transforms or settings.components
+        )
         complete = not np.isnan(X.data).any() if is_sparse(X) else X.dtype.itemsize == 1
         return bool(direct and complete and X.shape[0] * len(self.columns) > _SMALL_ENOUGH_TO_EXPAND)
 
@@ -107,24 +130,55 @@ class Early(Fusion):
         known = known_cells(X, axis=0) | self.classifier.weighs_unseen_columns
         steps: State = {"known": known, "compact": compact, "filling": None, "transforms": []}
         if not compact:
-            X = self._hiding_unknown(steps, X)
+            steps["sources"] = self.sources.tolist()
+            steps["reductions"] = components.fit_components(X, self.sources, settings.components)
+            X = self._reduced(steps, self._hiding_unknown(steps, X))
             if settings.binarizer is not None:
-                steps["binarizer"] = settings.binarizer.fit(X, y)
-            X, y = missing.with_modalities_dropped(X, y, self.modalities, share=settings.dropout, seed=settings.seed)
+                steps["binarizer"] = settings.binarizer.fit(X[y >= 0], y[y >= 0])
+            X, y = self._with_dropout(steps, X, y)
             if settings.binarizer is not None:
                 X = settings.binarizer.transform(steps["binarizer"], X)
             if settings.transforms or not self.classifier.takes_missing:
-                steps["filling"] = missing.fit_filling(X, deviations=self._deviations())
+                steps["filling"] = missing.fit_filling(X, deviations=self._deviations(steps))
                 X = missing.filled(steps["filling"], X)
             for transform in settings.transforms:
-                steps["transforms"].append(transform.fit(X, y))
+                steps["transforms"].append(transform.fit(X[y >= 0], y[y >= 0]))
                 X = transform.transform(steps["transforms"][-1], X)
         return steps | {"classifier": self.classifier.fit(X, y)}
 
-    def _deviations(self) -> Floats | None:
+    def _adapted_steps(self, start: State, X: Floats, y: Array, seen: Array) -> State | None:
+        """The steps of `start` with its classifier trained further, if it can be and the columns and classes agree."""
+        steps = start.get("steps", {})
+        if steps.get("sources") != self.sources.tolist() or not np.array_equal(start["seen"], seen):
+            return None
+        if self.settings.binarizer or self.settings.transforms or not steps["filling"]:
+            return None
+        X, y = self._with_dropout(steps, self._reduced(steps, self._hiding_unknown(steps, X)), y)
+        classifier = self.classifier.adapt(steps["classifier"], self._prepare(steps, X), y)
+        return steps | {"classifier": classifier} if classifier else None
+
+    def _reduced(self, steps: State, X: Floats) -> Floats:
+        return components.reduced(steps.get("reductions", ()), X)
+
+    def _origins(self, steps: State) -> Array:
+        return components.origins(steps.get("reductions", ()), len(self.columns))
+
+    def _with_dropout(self, steps: State, X: Floats, y: Array) -> tuple[Floats, Array]:
+        settings, origins = self.settings, self._origins(steps)
+        modalities = self.modalities[origins]
+        if settings.unreliable:
+            parts = self.sources[origins] == np.array(settings.unreliable)[:, None]
+        elif self.reads_sequences:
+            parts = (modalities == np.unique(modalities)[:, None]) & (len(set(modalities)) > 1)
+        else:
+            return missing.with_modalities_dropped(X, y, modalities, share=settings.dropout, seed=settings.seed)
+        return missing.with_parts_hidden(X, y, parts, share=settings.dropout, seed=settings.seed)
+
+    def _deviations(self, steps: State) -> Floats | None:
         if self.settings.binarizer is not None or not self.settings.standardise:
             return None
-        return missing.balanced_deviations(self.modalities, self.settings.balance)
+        deviations = missing.balanced_deviations(self.modalities[self._origins(steps)], self.settings.balance)
+        return np.where(components.are_components(steps["reductions"], len(self.columns)), np.nan, deviations)
 
     def _hiding_unknown(self, steps: State, X: Floats) -> Floats:
         """A column that training never had says nothing, whatever it holds later."""
@@ -134,11 +188,11 @@ class Early(Fusion):
     def _decide(self, steps: State, X: Floats, classes: int) -> Floats:
         """Uncalibrated scores of shape (rows, classes), NaN where a row has nothing that training had."""
         scores = np.full((X.shape[0], classes), np.nan)
-        for block in blocks(X.shape[0], 1, cells=20_000):
+        for block in blocks(X.shape[0], 1, cells=MOST_CELLS if self.reads_sequences else 20_000):
             part = self._hiding_unknown(steps, X[block])
             rows = np.flatnonzero(known_cells(part, axis=1))
             if rows.size:
-                prepared = self._prepare(steps, part[rows])
+                prepared = self._prepare(steps, self._reduced(steps, part[rows]))
                 decisions = odds.per_class(self.classifier.decide(steps["classifier"], prepared))
                 if decisions.shape != (len(rows), classes):
                     raise CuefuseError(f"The classifier gave {decisions.shape[1]} scores a row for {classes} classes.")
@@ -160,7 +214,12 @@ class Early(Fusion):
         return _over_all_classes(state, self._decide(state["steps"], own, classes))
 
     def _describe(self, state: State, columns: Sequence[str]) -> list[str]:
-        steps, names = state["steps"], [columns[index] for index in self.columns]
+        steps = state["steps"]
+        are_components = components.are_components(steps.get("reductions", ()), len(self.columns))
+        names = [
+            f"a principal component of {self.sources[origin]}" if is_component else columns[self.columns[origin]]
+            for origin, is_component in zip(self._origins(steps), are_components, strict=True)
+        ]
         if self.settings.binarizer is not None:
             names = self.settings.binarizer.describe(steps["binarizer"], names)
         if steps["filling"] is not None:

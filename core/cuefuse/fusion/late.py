@@ -29,9 +29,10 @@ class Late(Fusion):
         self.branches = dict(branches)
         self.columns = sorted({column for branch in branches.values() for column in branch.columns})
         self.presence_counts = all(branch.presence_counts for branch in branches.values())
+        self.reads_sequences = any(branch.reads_sequences for branch in branches.values())
 
     def learn(
-        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut
+        self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State
     ) -> tuple[State | None, Floats]:
         learning = {n: b for n, b in self.branches.items() if classes > 2 or not _keeps_published_weights(b, X)}
         evidence = [rows for branch in learning.values() if (rows := branch.has_evidence(X)).any()]
@@ -40,7 +41,7 @@ class Late(Fusion):
             held_out = "enough" if all(np.array_equal(rows, evidence[0]) for rows in evidence) else "all"
         learned, scores = {}, {}
         for name, branch in learning.items():
-            fitted, scored = branch.learn(X, y, groups, classes, held_out)
+            fitted, scored = branch.learn(X, y, groups, classes, held_out, start.get("learned", {}).get(name, {}))
             if fitted is not None:
                 learned[name], scores[name] = fitted, scored
         if not learned:
@@ -52,6 +53,10 @@ class Late(Fusion):
         }
         state["joining"] = fit_joining(self._for_learned(state), self._on_one_prior(state, scores), y)
         return state, self._of_learned(state, scores, len(y))
+
+    def adapted(self, state: State, X: Floats, y: Array) -> State:
+        learned = {name: self.branches[name].adapted(own, X, y) for name, own in state.get("learned", {}).items()}
+        return state | {"learned": learned}
 
     def given(self) -> State | None:
         given = self._given_states(list(self.branches))

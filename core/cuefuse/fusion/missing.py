@@ -6,6 +6,21 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
 
+STRETCH = 100
+"""The rows of a sequence that lose a track together."""
+
+
+def with_parts_hidden(X: Floats, y: Array, parts: Array, *, share: float, seed: int) -> tuple[Floats, Array]:
+    """The rows, followed by copies of some stretches of them, each of which lacks about half of the parts.
+
+    `parts` has shape (parts, columns), and says which columns each part has.
+    """
+    random = np.random.default_rng(seed)
+    stretch = np.arange(len(y)) // np.clip(len(y) // 20, 1, STRETCH)
+    rows = np.flatnonzero((random.permutation(stretch[-1] + 1) < share * (stretch[-1] + 1))[stretch])
+    hidden = (random.random((stretch[-1] + 1, len(parts))) < 0.5) @ parts
+    return np.vstack([X, np.where(hidden[stretch[rows]], np.nan, X[rows])]), np.concatenate([y, y[rows]])
+
 
 def with_modalities_dropped(X: Floats, y: Array, modalities: Array, *, share: float, seed: int) -> tuple[Floats, Array]:
     """The rows, followed by copies of some of them that lack some of their modalities."""
@@ -58,7 +73,7 @@ def balanced_deviations(modalities: Array, balance: float) -> Floats:
 def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
     """Each column's mean and scale, and one column to watch for each way in which values go missing.
 
-    Measurements are scaled to the standard `deviations`, if there are any.
+    Measurements are scaled to the standard `deviations`, if there are any. NaN there leaves a column as it is.
     """
     centre, scale, shift = np.zeros(X.shape[1]), np.ones(X.shape[1]), np.zeros(X.shape[1])
     watched: dict[bytes, int] = {}
@@ -69,7 +84,8 @@ def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
             watched.setdefault(np.packbits(missing).tobytes(), index)
         if values.size:
             centre[index] = values.mean()
-            if deviations is not None and not ((values == 0) | (values == 1)).all():  # predicates stay as they are
+            is_predicate = ((values == 0) | (values == 1)).all()
+            if deviations is not None and not (is_predicate or np.isnan(deviations[index])):
                 shift[index], scale[index] = centre[index], values.std() / deviations[index] if np.ptp(values) else 1.0
     return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
 

@@ -51,7 +51,7 @@ def from_log_odds(values: Floats) -> Floats:
 
 def log_prior(y: Array, classes: int) -> Floats:
     """How common each class is. Half a count keeps an unseen class possible."""
-    return normalised(np.log(np.bincount(y, minlength=classes) + 0.5))
+    return normalised(np.log(np.bincount(y[y >= 0], minlength=classes) + 0.5))
 
 
 def fit_pool(

@@ -20,4 +20,6 @@ def few_samples_warnings(samples: Mapping[str, int], fusion: Fusion) -> list[str
 
 
 def _widest(fusion: Fusion) -> int:
-    return max(map(_widest, fusion.branches.values())) if isinstance(fusion, Late) else len(fusion.columns)
+    if isinstance(fusion, Late):
+        return max(map(_widest, fusion.branches.values()))
+    return 0 if fusion.reads_sequences else len(fusion.columns)  # the rule is not for networks, which reuse weights

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from cuefuse.fusion.calibration import Calibration, Normalisation
+from cuefuse.fusion.components import WIDE
 from cuefuse.plugin.base import Settings
 from cuefuse.plugin.choice import DEFAULT, Use
 from cuefuse.plugin.tabular import Binarizer, Classifier, Combiner, Transform
@@ -28,6 +29,12 @@ class EarlySettings(Settings):
     )
     dropout: float = Field(
         default=0.25, ge=0, le=1, description="The share of training rows also shown with some modalities hidden."
+    )
+    unreliable: tuple[str, ...] = Field(
+        default=(), max_length=100, description="The modalities that `dropout` hides; by default any."
+    )
+    components: int | None = Field(
+        default=None, ge=1, le=WIDE, description=f"Principal components kept of a track with over {WIDE} columns."
     )
     calibration: Calibration = Field(
         default="auto", description="How decisions become probabilities; auto is sigmoid unless they are already."

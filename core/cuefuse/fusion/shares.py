@@ -7,6 +7,7 @@ import numpy as np
 
 from cuefuse.base.arrays import Floats, State
 from cuefuse.fusion.base import Fusion
+from cuefuse.fusion.missing import STRETCH
 
 ENOUGH_ROWS = 2000
 
@@ -22,5 +23,6 @@ def mean_shares(fusion: Fusion, states: Iterable[State], X: Floats) -> dict[str,
 
 
 def spread_rows(X: Floats) -> Floats:
-    """Enough rows for an average, evenly spread."""
-    return X[:: len(X) // ENOUGH_ROWS + 1]
+    """Enough rows for an average, in evenly spread stretches, so that a row keeps its neighbours."""
+    rows: Floats = X[np.arange(len(X)) // STRETCH % (len(X) // ENOUGH_ROWS + 1) == 0]
+    return rows

@@ -3,17 +3,13 @@
 import logging
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
-from cuefuse.base import progress
-from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.examples import Data, examples_of, labelled
-from cuefuse.model.learning import fit_learner, fit_state
 from cuefuse.model.loading import load, load_pipeline
 from cuefuse.model.model import Model, TableModel
 from cuefuse.model.training import fit_examples
@@ -36,7 +32,8 @@ def adapt(
 ) -> Model:
     """Train on `data`, starting from what a preset, a model file or a model has learned.
 
-    Learners and the decoder go on from their fitted state. Fusion is kept, unless there is enough to fit it anew.
+    Learners, networks and the decoder go on from their fitted state. The rest of the fusion is kept, unless there is
+    enough to fit it anew.
     """
     overrides = overrides or {}
     # Which preset suits the recordings depends on how they are read, but not on the other settings.
@@ -60,25 +57,16 @@ def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Co
         for alias, state in model.state.get("learners", {}).items()
         if state and type(old.learners.get(alias)) is type(new.learners.get(alias))
     }
-    if not learners:
-        log.warning("%s has no fitted learners to go on from, so this is much like training it anew.", model.name)
     decoder = model.state.get("decoder") if type(old.decoder) is type(new.decoder) else None
     start = model.state | {"learners": learners, "decoder": decoder}
+    has_network = bool(model.layout and model.layout.fusion.reads_sequences)
+    if has_network and pipeline.fused_tracks() != model.pipeline.fused_tracks():
+        log.warning("The network of %s read other tracks, so it is trained anew.", model.name)
+        has_network = False
+    elif not (has_network or learners):
+        log.warning("%s has no fitted learners to go on from, so this is much like training it anew.", model.name)
     is_few = sum(len(example.labels.boundaries()) for example in examples) < BOUNDARIES_FOR_FUSION
-    if is_few and learners and old.fusion == new.fusion and not new.detects:
-        hours = round(sum(example.tracks.duration for example in examples) / 3600, 2)
-        facts = model.trained_on | {"recordings": len(examples), "hours": hours}
-        return _fit_around_fusion(pipeline, examples, start, facts)
-    return Model(pipeline, *fit_examples(pipeline, examples, start=start))
-
-
-def _fit_around_fusion(pipeline: Config, examples: Sequence[Example], start: State, facts: State) -> Model:
-    """Fits the learners and the decoder, and keeps the rest."""
-    spec, learners = pipeline.spec, {}
-    for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
-        learners[alias], examples = fit_learner(learner, examples, folds=spec.folds, start=start["learners"].get(alias))
-    model = Model(pipeline, start | {"learners": learners}, trained_on=facts)
-    if spec.decoder:
-        scored = [replace(example, scores=model.score(example.tracks)[1]) for example in examples]
-        model.state["decoder"] = fit_state(spec.decoder, scored, start["decoder"])
-    return model
+    keep_fusion = bool(is_few and (learners or has_network) and old.fusion == new.fusion and not new.detects)
+    if not (keep_fusion or has_network):
+        start |= {"series": {}, "fusion": {}}
+    return Model(pipeline, *fit_examples(pipeline, examples, start=start, keep_fusion=keep_fusion))

@@ -16,22 +16,27 @@ from cuefuse.model.learning import can_run, fit_learner, fit_state
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN, Segments
-from cuefuse.timeline.tracks import Series
 from cuefuse.toolkit.targets import boundary_targets, span_targets
 
 
-def fit_examples(pipeline: Config, examples: Sequence[Example], *, start: State | None = None) -> tuple[State, State]:
-    """A model's state, and facts about its training. Each plugin is handed its own part of the state `start`."""
+def fit_examples(
+    pipeline: Config, examples: Sequence[Example], *, start: State | None = None, keep_fusion: bool = False
+) -> tuple[State, State]:
+    """A model's state, and facts about its training. Each plugin is handed its own part of the state `start`.
+
+    With `keep_fusion`, only those classifiers of the fusion change that can be adapted.
+    """
     spec, start = pipeline.spec, start or {}
-    state: State = {"learners": {}, "series": {}, "fusion": {}, "titlers": {}}
+    state: State = {"learners": {}, "series": start.get("series", {}), "fusion": {}, "titlers": {}}
     for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
         earlier = start.get("learners", {}).get(alias)
         state["learners"][alias], examples = fit_learner(learner, examples, folds=spec.folds, start=earlier)
-    state["series"] = _series_columns(examples, pipeline.fused_tracks())
+    if spec.fusion and not keep_fusion:
+        state["series"] = spec.fusion.series_columns([example.tracks for example in examples], state["series"])
     facts: State = {"recordings": len(examples), "hours": round(sum(e.tracks.duration for e in examples) / 3600, 2)}
     if layout := pipeline.layout(state["series"]):
         with progress.task("fusion"):
-            fitting = FusionFitting(pipeline, layout, examples)
+            fitting = FusionFitting(pipeline, layout, examples, start.get("fusion", {}), keep_fusion)
             state["fusion"] = fitting.fit(examples)
             rows = np.concatenate([spread_rows(table.values) for table in fitting.tables])
             facts |= {
@@ -50,19 +55,11 @@ def fit_examples(pipeline: Config, examples: Sequence[Example], *, start: State 
     return state, facts
 
 
-def _series_columns(examples: Sequence[Example], names: Sequence[str]) -> dict[str, list[str]]:
-    columns: dict[str, dict[str, None]] = {}
-    for example in examples:
-        for name in names:
-            if isinstance(track := example.tracks.get(name), Series):
-                columns.setdefault(name, {}).update(dict.fromkeys(track.columns))
-    return {name: list(found) for name, found in columns.items()}
-
-
 class FusionFitting:
     """The examples' tables, measured once, and the fits made from them: one for boundaries, or one for each label."""
 
-    def __init__(self, pipeline: Config, layout: Layout, examples: Sequence[Example]) -> None:
+    def __init__(self, pipeline: Config, layout: Layout, examples: Sequence[Example], start: State, keep: bool) -> None:
+        self.start, self.keep = start, keep
         self.spec, self.layout, self.examples = pipeline.spec, layout, examples
         self.tables = [layout.table(example.tracks) for example in examples]
         self.groups = inner_groups(examples)
@@ -84,8 +81,9 @@ class FusionFitting:
         """None when the rows are all of one class."""
         used = [(table, e, group) for table, e, group in zip(self.tables, seen, self.groups, strict=True) if e]
         targets = [self._targets(table, example.labels, label) for table, example, _ in used]
+        tables, groups = [table for table, _, _ in used], [group for _, _, group in used]
         with as_plugin_error("fusion"):
-            return self.layout.fit([table for table, _, _ in used], targets, [group for _, _, group in used])
+            return self.layout.fit(tables, targets, groups, start=self.start.get(label), only_adapt=self.keep)
 
     def fit(self, examples: Sequence[Example]) -> dict[str, State]:
         states = {label: state for label in self.labels if (state := self._fit_label(examples, label))}
@@ -110,7 +108,7 @@ class FusionFitting:
                     table = self.tables[index]
                     rows = (table.starts >= fold.start) & (table.starts < fold.end)
                     if state and rows.any():
-                        odds[index][rows, column] = self.layout.fusion.log_odds(state, table.values[rows])
+                        odds[index][rows, column] = self.layout.fusion.log_odds(state, table.values)[rows]
         return [
             replace(example, scores=Scores(table.starts, table.ends, scores, tuple(self.labels)))
             for example, table, scores in zip(self.examples, self.tables, odds, strict=True)

@@ -54,11 +54,17 @@ class Classifier(Plugin):
     """Whether it reads sparse matrices and arrays of bytes or booleans. Otherwise it gets dense floats."""
     gives_log_odds: ClassVar[bool] = False
     """Whether decisions are log-odds (for many classes, log-probabilities), so that it has `predict_proba`."""
+    reads_sequences: ClassVar[bool] = False
+    """Whether it judges a row by its neighbours too. It gets all rows in order, with -1 for an unknown class."""
     weighs_unseen_columns: ClassVar[bool] = False
     """Whether it can use a column that training never had. Otherwise a fusion hides that column from it."""
 
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
+
+    def adapt(self, state: State, X: Floats, y: Array) -> State | None:
+        """The state after further training on new rows. None if it cannot go on from there, as by default."""
+        return None
 
     @abstractmethod
     def decide(self, state: State, X: Floats) -> Floats:

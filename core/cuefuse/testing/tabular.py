@@ -28,7 +28,8 @@ def check_classifier(classifier: Classifier) -> None:
         expect(np.isfinite(decisions).all(), "decisions must be finite")
         expect(np.allclose(decisions, classifier.decide(state, X)), "a stored state must give the same decisions")
         expect(np.allclose(decisions, classifier.decide(classifier.fit(X, y), X)), "seed whatever is random")
-        expect(np.allclose(decisions[:1], classifier.decide(state, X[:1]), atol=1e-4), "each row is judged alone")
+        is_alone = np.allclose(decisions[:1], classifier.decide(state, X[:1]), atol=1e-4)
+        expect(is_alone or classifier.reads_sequences, "each row is judged alone, unless it sets reads_sequences")
         guesses = decisions > 0 if classes == 2 else decisions.argmax(axis=1)
         expect((guesses == y).mean() > 0.8, "it must learn an easy table, with higher decisions for the true class")
     if classifier.takes_missing:

@@ -5,13 +5,22 @@ choose:
   presets: {en: null, "*": ads_multilingual}
 learners:
   cue_terms: {spread: 1.25}
-  openings:
-    reads: [cue_terms, label_terms, label_odds, pacing, lulls, punctuation, cohesion, lexical_cohesion]
-    spread: 1.25
-    width: 32
-    members: 1
-    epochs: 10
-    dropout: 0.5
+fusion:
+  early:
+    columns:
+      - {track: cue_terms, measure: value}
+      - {track: label_terms, measure: value}
+      - {track: label_odds, measure: value}
+      - {track: pacing, measure: value}
+      - {track: lulls, measure: value}
+      - {track: punctuation, measure: value}
+      - {track: cohesion, measure: value}
+      - {track: lexical_cohesion, measure: value}
+    unreliable: [lulls, punctuation]
+    # On so few shows the network grows too sure.
+    calibration: sigmoid
+    classifier:
+      network: {width: 32, members: 1, spread: 0.25, epochs: 5, dropout: 0.5}
 tolerance: 5
 decoder:
-  durations: {tolerance: 5, shortest: 5, lean: 1.5, switch: 7}
+  durations: {shortest: 5, lean: 1.5, switch: 7}

@@ -11,11 +11,28 @@ fast:
 learners:
   label_terms: {}
   label_odds:
-    reads: [label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion, embeddings]
-    sharpen: label_terms
-    members: 1
-    epochs: 10
-    dropout: 0.5
+    # The log-odds that each sentence is a commercial.
+    use: fusion
+    track: label_odds
+    modality: words
+    candidates: {spans: sentences}
+    fusion:
+      early:
+        columns:
+          - {track: label_terms, measure: first}
+          - {track: pacing, measure: first}
+          - {track: lulls, measure: first}
+          - {track: punctuation, measure: first}
+          - {track: cohesion, measure: first}
+          - {track: lexical_cohesion, measure: first}
+          - {track: embeddings, measure: first}
+        components: 32
+        unreliable: [lulls, punctuation, embeddings]
+        dropout: 1
+        classifier:
+          network: {members: 1, epochs: 5, dropout: 0.5}
+    # A sentence's own terms are added again, so that short spans are not blurred away.
+    plus: label_terms
   jingle: {labels: [jingle]}
   familiar: {}
   commercial:
@@ -35,12 +52,6 @@ learners:
           - {track: familiar, measure: share, weight: 3}
   breaks: {words: label_odds}
   cue_terms: {}
-  openings:
-    reads: [cue_terms, label_terms, pacing, lulls, punctuation, cohesion, lexical_cohesion]
-    epochs: 12
-    members: 4
-    dropout: 0.3
-    hiding: 0.2
 candidates: {starts: [sentences, shots], ends: [significant_pauses], merge: 2.5}
 tolerance: 5
 neighbours: 0
@@ -65,13 +76,23 @@ fusion:
         candidates: {starts: [sentences]}
         reach: 0
         columns:
-          - {track: openings, measure: value}
+          - {track: cue_terms, measure: value}
+          - {track: label_terms, measure: value}
+          - {track: pacing, measure: value}
+          - {track: lulls, measure: value}
+          - {track: punctuation, measure: value}
+          - {track: cohesion, measure: value}
+          - {track: lexical_cohesion, measure: value}
           # A teaser comes shortly before a break.
           - {track: commercial, measure: starts, window: [5, 12]}
           - {track: commercial, measure: starts, window: [12, 25]}
           - {track: commercial, measure: starts, window: [25, 45]}
-        classifier: logistic
-        dropout: 0
+        # Many captions lack these, so most rows are shown a second time without some of them.
+        unreliable: [lulls, punctuation]
+        dropout: 0.67
+        balance: 0
+        classifier:
+          network: {members: 4, spread: 0.25, epochs: 7, dropout: 0.3}
       marks:
         # A captioner's >>> opens a story.
         columns: [{track: caption_marks, value_above: 2.5, window: {around: 0.5}, weight: 3}]
@@ -108,5 +129,5 @@ fusion:
       hsu2003: {weight: 0.15}
 decoder:
   # A new channel is harder than the training folds, so it asks a little more of each boundary.
-  durations: {tolerance: 5, detail: -0.25, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
+  durations: {detail: -0.25, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
 titlers: [headline, phrases, plain]

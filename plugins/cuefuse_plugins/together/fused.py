@@ -73,11 +73,15 @@ class Fused(Learner):
 
     def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
         seen = {name: e.tracks[name] for e in reversed(examples) for name in self._read_tracks() if name in e.tracks}
+        start = start or {}
+        if not self._labels(examples):
+            return {}
         if not seen:
-            return start or {}
+            return start
+        kinds = {name: [type(track).__name__, track.modality] for name, track in seen.items()}
         state: State = {
-            "kinds": {name: [type(track).__name__, track.modality] for name, track in seen.items()},
-            "series": {name: list(track.columns) for name, track in seen.items() if isinstance(track, Series)},
+            "kinds": start.get("kinds", {}) | kinds,
+            "series": self.fusion.series_columns([example.tracks for example in examples], start.get("series", {})),
             "fusion": {},
         }
         layout = self._layout(state)
@@ -89,10 +93,11 @@ class Fused(Learner):
                 else boundary_targets(table.starts, example.labels, tolerance=self.tolerance, neighbours=0)
                 for table, example in zip(tables, examples, strict=True)
             ]
-            if fitted := layout.fit(tables, targets, [example.group for example in examples]):
+            earlier = start.get("fusion", {}).get(label)
+            if fitted := layout.fit(tables, targets, [example.group for example in examples], start=earlier):
                 state["fusion"][label] = fitted
         # Labels that never mention a kind of span do not say that there are none.
-        return state if state["fusion"] else start or {}
+        return state if state["fusion"] else start
 
     def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
         if not (state or self.works_untrained):

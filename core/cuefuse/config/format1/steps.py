@@ -10,8 +10,9 @@ from typing import Any
 from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.format1.commercials import commercial_as_fusion
+from cuefuse.config.format1.networks import networks_to_fusions
 
-STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion]
+STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion, networks_to_fusions]
 
 
 def migrated(pipeline: dict[str, Any], state: State, *, name: str) -> tuple[dict[str, Any], State]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cuefuse.base.arrays import Array, Floats
-from cuefuse.features.standard_columns import WIDE
+from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.features.table import Layout
+from cuefuse.fusion.components import WIDE
 from cuefuse.fusion.shares import spread_rows
 from cuefuse.model.learning import derive
 from cuefuse.model.model import Analysis, Model
@@ -31,7 +31,7 @@ class Reason:
 
 @dataclass(frozen=True)
 class _Ablation:
-    """Some rows of the table with one cue made usual, and for each row what was unusual about it."""
+    """The table with one cue made usual, and for each row in question what was unusual about it."""
 
     modality: str
     X: Floats
@@ -42,11 +42,12 @@ def reasons_at(model: Model, analysis: Analysis, label: str, rows: Array) -> lis
     """For each of these rows of the table, the strongest reason first."""
     layout, state = model.layout, model.state["fusion"][label]
     assert layout is not None
-    whole = layout.fusion.log_odds(state, analysis.table.values[rows])
+    whole = _log_odds(layout, state, analysis.table.values, rows)
     reasons: list[list[Reason]] = [[] for _ in rows]
     for cues in (_fused_cues(model, layout, analysis, rows), _learners_cues(model, layout, analysis, rows)):
         for cue in cues:
-            for own, text, effect in zip(reasons, cue.texts, whole - layout.fusion.log_odds(state, cue.X), strict=True):
+            effects = whole - _log_odds(layout, state, cue.X, rows)
+            for own, text, effect in zip(reasons, cue.texts, effects, strict=True):
                 if abs(effect) >= NEGLIGIBLE:
                     own.append(Reason(text, cue.modality, float(effect)))
     return [sorted(own, key=lambda reason: -abs(reason.log_odds))[:MOST_REASONS] for own in reasons]
@@ -56,15 +57,19 @@ def modalities_at(model: Model, analysis: Analysis, label: str, rows: Array) -> 
     """For each row, what it would lose if all of a modality's columns were usual. One that it lacks is left out."""
     layout, state, table = model.layout, model.state["fusion"][label], analysis.table.values
     assert layout is not None
-    X, usual = table[rows], _usual(table)
-    whole = layout.fusion.log_odds(state, X)
+    whole, usual = _log_odds(layout, state, table, rows), _usual(table)
     found: list[dict[str, float]] = [{} for _ in rows]
     for modality in dict.fromkeys(layout.modalities):
-        own = (np.array(layout.modalities) == modality) & ~np.isnan(X)
-        effects = whole - layout.fusion.log_odds(state, np.where(own, usual, X))
-        for row in np.flatnonzero(own.any(axis=1) & ~np.isnan(effects)):
+        own = (np.array(layout.modalities) == modality) & ~np.isnan(table)
+        effects = whole - _log_odds(layout, state, np.where(own, usual, table), rows)
+        for row in np.flatnonzero(own[rows].any(axis=1) & ~np.isnan(effects)):
             found[row][modality] = float(effects[row])
     return found
+
+
+def _log_odds(layout: Layout, state: State, X: Floats, rows: Array) -> Floats:
+    fusion = layout.fusion
+    return fusion.log_odds(state, X)[rows] if fusion.reads_sequences else fusion.log_odds(state, X[rows])
 
 
 def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -> Iterator[_Ablation]:
@@ -75,15 +80,17 @@ def _fused_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array) -
     for column, measured in enumerate(layout.measured):
         if predicates[column] or measured.tracks()[0] not in summaries:
             cues.setdefault(column if predicates[column] else measured.tracks()[0], []).append(column)
-    for columns in cues.values():
-        X, names = table[rows], [layout.columns[column] for column in columns]
-        values = X[:, columns]
+    for cue, columns in cues.items():
+        values, names = table[rows][:, columns], [layout.columns[column] for column in columns]
         if np.isnan(values).all():
             continue
         usual, texts = _oddest(table[:, columns], values, names)
         if predicates[columns[0]]:
             texts = [names[0] if value == 1 else f"it is not so that {names[0]}" for value in values[:, 0]]
-        X[:, columns] = np.where(np.isnan(values), np.nan, usual)
+        elif len(model.state.get("series", {}).get(cue, ())) > WIDE:
+            texts = [f"the {cue} here and nearby"] * len(rows)
+        X = table.copy()
+        X[:, columns] = np.where(np.isnan(table[:, columns]), np.nan, usual)
         yield _Ablation(layout.modalities[columns[0]], X, texts)
 
 
@@ -101,7 +108,7 @@ def _learners_cues(model: Model, layout: Layout, analysis: Analysis, rows: Array
         table = layout.table(_derived_again(model, analysis.tracks.plus({name: ablated}), changed={name}))
         if np.array_equal(table.starts, analysis.table.starts):
             wide = [f"the {name} here and nearby"] * len(rows)
-            yield _Ablation(series.modality, table.values[rows], wide if len(series.columns) > WIDE else texts)
+            yield _Ablation(series.modality, table.values, wide if len(series.columns) > WIDE else texts)
 
 
 def _summaries(model: Model, tracks: Tracks) -> set[str]:
