@@ -10,7 +10,5 @@ import lazy_loader
 # Both libraries report usage by default, and read these when they are imported.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-# Read when numpy loads. Idle BLAS threads would otherwise spin, and take cores from decoding and Whisper.
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -158,16 +158,27 @@ def test_a_cache_that_cannot_be_written_loses_no_result(sound, tmp_path, caplog)
 
 def test_the_limit_drops_cheap_tracks_first_and_never_a_transcript(tmp_path):
     cache, state = Cache(tmp_path, limit=25_000), {"values": np.zeros(1000)}
-    cache.put("transcripts", "aa", state, cost=0)
-    for key, cost in (("bb", 9), ("cc", 1), ("dd", 5), ("ee", 0.5)):
-        cache.put("tracks", key, state, cost=cost)
-    assert sorted(path.stem for path, _ in cache.entries("tracks")) == ["bb", "dd"]
+    cache.put("transcripts", "a" * 40, state, cost=0)
+    for key, cost in (("b", 9), ("c", 1), ("d", 5), ("e", 0.5)):
+        cache.put("tracks", key * 40, state, cost=cost)
+    assert sorted(path.stem[0] for path, _ in cache.entries("tracks")) == ["b", "d"]
     cache.clear()
-    assert cache.get("transcripts", "aa") and not list(cache.entries("tracks"))
+    assert cache.get("transcripts", "a" * 40) and not list(cache.entries("tracks"))
+
+
+def test_clearing_and_trimming_spare_files_that_are_not_entries(tmp_path):
+    others = [tmp_path / "tracks" / "01" / name for name in ("song.mp3", "diary.entry", "takes/one.wav")]
+    for path in others:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("mine")
+    Cache(tmp_path, limit=0).trim()
+    Cache(tmp_path).put("tracks", "01" * 20, {}, cost=0)
+    Cache(tmp_path).clear(transcripts=True)
+    assert {path for path in (tmp_path / "tracks").rglob("*") if path.is_file()} == set(others)
 
 
 def test_a_large_file_is_not_read_again(sound, monkeypatch):
-    monkeypatch.setattr("cuefuse.extraction.fingerprint.SETTLED_SECONDS", 0)
+    monkeypatch.setattr("cuefuse.extraction.keys.SETTLED_SECONDS", 0)
     first = engine(Peak()).run(sound, ["peak"])["peak"]
     monkeypatch.setattr("hashlib.file_digest", lambda *_: pytest.fail("the file was read"))
     monkeypatch.setattr("av.open", lambda *_, **__: pytest.fail("the file was opened"))

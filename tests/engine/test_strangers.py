@@ -61,6 +61,23 @@ def test_the_user_may_name_weights_anywhere(tmp_path):
     assert pipeline.spec.extractors["whisper"].model == str(tmp_path / "weights")
 
 
+@pytest.mark.parametrize("link", ["tokenizer.json", "onnx"])
+def test_a_strangers_weights_may_not_link_outside_their_folder(tmp_path, link):
+    (tmp_path / "weights").mkdir()
+    (tmp_path / "weights" / link).symlink_to(tmp_path / "private")
+    (tmp_path / "p.yaml").write_text("extractors: {whisper: {model: weights}}")
+    with pytest.raises(CuefuseError, match=f"{link} links outside its folder"):
+        Pipeline.load(tmp_path / "p.yaml")
+    assert Pipeline.load(tmp_path / "p.yaml", overrides={"extractors.whisper.model": str(tmp_path / "weights")})
+
+
+def test_a_hub_snapshot_beside_a_pipeline_may_link_to_its_blobs(tmp_path):
+    (snapshot := tmp_path / "tiny" / "snapshots" / "abc").mkdir(parents=True)
+    (snapshot / "config.json").symlink_to("../../blobs/123")
+    (tmp_path / "p.yaml").write_text("extractors: {whisper: {model: tiny/snapshots/abc}}")
+    assert Pipeline.load(tmp_path / "p.yaml").spec.extractors["whisper"].model == str(snapshot)
+
+
 @pytest.fixture(scope="module")
 def members(toy_model, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "toy.cuefuse"

@@ -11,6 +11,7 @@ import typer
 from cuefuse.base.errors import CuefuseError, debugging
 from cuefuse.base.progress import progress_bars
 from cuefuse.base.version import __version__
+from cuefuse.toolkit.process import own_process
 
 COMMANDS = {
     "Segment": {
@@ -108,6 +109,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    own_process()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = run(sys.argv[1:])

@@ -1,10 +1,8 @@
 """The track cache. Entries are written whole and checked when read, so runs can share it and be killed."""
 
 import hashlib
-import json
 import logging
 import os
-import shutil
 import struct
 import time
 from collections.abc import Callable, Iterator
@@ -43,11 +41,6 @@ class NotCached(BaseException):
 class Stored(NamedTuple):
     state: State
     digest: str
-
-
-def key_of(*parts: object) -> str:
-    """A key for anything that JSON can write."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:40]
 
 
 def _default_root() -> Path:
@@ -117,7 +110,7 @@ class Cache:
 
     def entries(self, shelf: Shelf) -> Iterator[tuple[Path, int]]:
         """Each entry's path and size in bytes."""
-        for path in (self.root / shelf).glob("??/*.entry"):
+        for path in (self.root / shelf).glob(f"??/{'[0-9a-f]' * 40}.entry"):
             with suppress(FileNotFoundError):  # another run dropped it
                 yield path, path.stat().st_size
 
@@ -143,10 +136,10 @@ class Cache:
                 excess -= size
 
     def clear(self, *, transcripts: bool = False) -> None:
-        """Empty the cache. Transcripts and unfinished ones stay, unless `transcripts` is true."""
+        """Remove the entries, and no other file. Transcripts, even unfinished, stay unless `transcripts` is true."""
         for shelf in SHELVES if transcripts else DROPPABLE:
-            for folder in (self.root / shelf).glob("[0-9a-f][0-9a-f]"):
-                shutil.rmtree(folder)
+            for path, _ in list(self.entries(shelf)):
+                path.unlink(missing_ok=True)
 
 
 def _cost_per_byte(entry: tuple[Path, int]) -> float:

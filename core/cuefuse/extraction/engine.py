@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from cuefuse.base.cores import available_cores
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import PluginError
-from cuefuse.extraction.cache import Cache, Stored, key_of
-from cuefuse.extraction.fingerprint import plugin_identity
+from cuefuse.extraction.cache import Cache, Stored
 from cuefuse.extraction.job import Job
+from cuefuse.extraction.keys import plugin_key
 from cuefuse.extraction.passes import into_passes, run_pass
 from cuefuse.extraction.providers import Providers
 from cuefuse.extraction.source import Source
@@ -112,8 +113,8 @@ class _Plan:
         if not self.settle(names, above):
             return None
         upstream = [(name, found[1]) for name in names if (found := self.settled[name])]
-        identity = plugin_identity(extractor, self.extraction.providers.registry)
-        key = key_of(identity, [key for _, key in files], upstream, self.source.info.duration)
+        plugin = plugin_key(extractor, self.extraction.providers.registry, self.extraction.cache)
+        key = key_of(plugin, [key for _, key in files], upstream, self.source.info.duration)
         job = Job(extractor, key, self.tracks(names), self.source, self.extraction.cache, available_cores())
         if stored := job.cache.get(job.shelf, key):
             return self.finish(extractor, stored)

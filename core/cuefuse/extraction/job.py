@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import PluginError
-from cuefuse.extraction.cache import Cache, Shelf, Stored, key_of
+from cuefuse.extraction.cache import Cache, Shelf, Stored
 from cuefuse.extraction.source import Source
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import as_plugin_error, checked_tracks

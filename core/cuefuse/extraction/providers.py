@@ -34,7 +34,9 @@ class Providers:
             self._defaults[entry.full_name] = None
             try:
                 with as_plugin_error(f"extractor {entry.name!r}"), suppress(ValidationError):  # some have no defaults
-                    extractor = cast(Extractor, entry.load()())
+                    plugin = cast(type[Extractor], entry.load())
+                    other = self.named.get(plugin.settings_from or "")
+                    extractor = plugin(**other.model_dump(include=set(plugin.model_fields)) if other else {})
                     extractor.provides()
                     self._defaults[entry.full_name] = extractor
             except CuefuseError as error:

@@ -5,15 +5,15 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
-from cuefuse.extraction.cache import Cache, key_of
-from cuefuse.extraction.fingerprint import code_digest, file_digest
+from cuefuse.extraction.cache import Cache
+from cuefuse.extraction.keys import code_key, file_digest
 from cuefuse.io.exchange.reading import read_transcript
 from cuefuse.io.exchange.times import timecode_frames
 from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
 from cuefuse.plugin.wants import Sidecar, Transcript, Want
@@ -58,7 +58,7 @@ class Source:
     def transcript_key(self) -> str | None:
         if not (path := self.recording.transcript):
             return None
-        readers = [code_digest(e) for e in self._registry.of_kind("reader") if e.package != BUILT_IN]
+        readers = [code_key(entry) for entry in self._registry.of_kind("reader")]
         timecode = self.recording.media and self.info.timecode
         return key_of(
             __version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers, timecode

@@ -1,45 +1,43 @@
-"""Remembers finished segmentations, so that a rerun need not open a recording even if its tracks were dropped."""
+"""Remembers finished results, so that a rerun need not open a recording even if its tracks were dropped."""
 
-import hashlib
-from collections.abc import Callable
-from dataclasses import astuple
+from collections.abc import Callable, Iterable
 
 from cuefuse.base import bundle
 from cuefuse.base.arrays import State
-from cuefuse.extraction.cache import Cache, key_of
-from cuefuse.extraction.fingerprint import installation_key
+from cuefuse.base.digests import key_of
+from cuefuse.config.config import Config
+from cuefuse.config.normalising import plugins_in
+from cuefuse.extraction.cache import Cache
+from cuefuse.extraction.keys import installation_key, plugin_key
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Pipeline
-from cuefuse.plugin.learner import Controls
+from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.wants import Sidecar
-from cuefuse.timeline.segments import Segment, Segments
 
 
 class Finished:
-    """The results of one choice of pipeline and model. Those of a model that cannot be saved are not remembered."""
+    """The results of one choice of pipeline and model. Those of a model that cannot be saved are not remembered.
 
-    def __init__(self, pipeline: Pipeline, model: Model | None) -> None:
+    `also_using` names any extractors that the results depend on besides the pipeline's.
+    """
+
+    def __init__(self, pipeline: Config, model: Model | None, also_using: Iterable[Extractor] = ()) -> None:
         self._pipeline = pipeline
+        self._plugins = [*plugins_in(pipeline.spec), *pipeline.extractors(), *also_using]
         self._key: str | None = None
         if not pipeline.foreign():
-            state = model and hashlib.sha256(bundle.pack(model.state)).hexdigest()
-            names = (model or pipeline).name, pipeline.preset
-            self._key = key_of(installation_key(pipeline.registry), pipeline.to_data(), names, state)
+            self._key = key_of(
+                installation_key(pipeline.registry),
+                [(model or pipeline).name, pipeline.preset, pipeline.to_data(), model and bundle.pack(model.state)],
+                [plugin_key(plugin, pipeline.registry, Cache()) for plugin in self._plugins],
+            )
 
-    def remember(
-        self, recording: Recording, controls: Controls, cache: Cache, segment: Callable[[], Segments]
-    ) -> Segments:
+    def remember(self, recording: Recording, asked: object, cache: Cache, compute: Callable[[], State]) -> State:
+        """`asked` is whatever else the result depends on, as JSON values."""
         if self._key is None:
-            return segment()
+            return compute()
         source = self._pipeline.extraction(cache).source(recording)
-        extractors = [*self._pipeline.spec.extractors.values(), *self._pipeline.extractors()]
-        sidecars = [source.key_for(want) for e in extractors if e for want in e.wants() if isinstance(want, Sidecar)]
+        wants = [want for plugin in self._plugins if isinstance(plugin, Extractor) for want in plugin.wants()]
+        sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar)]
         files = recording.id, str(recording.media), source.media_key, source.transcript_key, sidecars
-
-        def compute() -> State:
-            segments = segment()
-            return {"segments": list(map(astuple, segments)), "meta": segments.meta}
-
-        stored = cache.remember("facts", key_of("segments", self._key, controls.model_dump(), files), compute)
-        return Segments((Segment(*row) for row in stored["segments"]), meta=stored["meta"])
+        return cache.remember("facts", key_of(self._key, asked, files), compute)

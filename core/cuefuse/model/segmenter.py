@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import astuple
 from functools import partial
 from typing import Any
 
+from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.extraction.batch.outcome import Outcome
 from cuefuse.extraction.batch.workers import Workers
@@ -18,7 +20,7 @@ from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
-from cuefuse.timeline.segments import Segments
+from cuefuse.timeline.segments import Segment, Segments
 
 DEFAULT_PRESET = "auto"
 
@@ -57,10 +59,12 @@ class Segmenter:
         recording = Recording.from_path(recording, registry=self.pipeline.registry)
         asked, cache = controls or Controls(), cache or Cache()
 
-        def analyse() -> Segments:
-            return self.model_for(recording, cache).analyse(recording, asked, cache=cache).segments
+        def analyse() -> State:
+            segments = self.model_for(recording, cache).analyse(recording, asked, cache=cache).segments
+            return {"segments": list(map(astuple, segments)), "meta": segments.meta}
 
-        return self._finished.remember(recording, asked, cache, analyse)
+        stored = self._finished.remember(recording, asked.model_dump(), cache, analyse)
+        return Segments((Segment(*row) for row in stored["segments"]), meta=stored["meta"])
 
     def each(
         self, data: Data, *, controls: Controls | None = None, workers: Workers | None = None

@@ -56,6 +56,8 @@ class Extractor(Plugin):
     """Of several extractors that provide a track, the highest goes first. The next is tried if it gives none."""
     precious: ClassVar[bool] = False
     """Whether its tracks cost so much that the cache never drops them unasked."""
+    settings_from: ClassVar[str | None] = None
+    """Another extractor, whose settings in a pipeline this one takes too, unless the pipeline names it as well."""
 
     @abstractmethod
     def provides(self) -> Sequence[Gives]: ...

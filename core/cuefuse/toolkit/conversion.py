@@ -1,6 +1,5 @@
 """Hugging Face safetensors converted for CTranslate2: once, with no torch, whole or not at all."""
 
-import hashlib
 import logging
 import shutil
 import tempfile
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from cuefuse.base.arrays import Array
+from cuefuse.base.digests import file_stamp, key_of
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.weights import converted_weights_folder
 
@@ -36,9 +36,10 @@ def fill(layer: Any, tensors: Tensors, *names: str) -> None:
 def converted(source: Path, describe: Callable[[Path, Tensors], Any]) -> Path:
     """A folder with the int8 model and its tokenizer. `describe` makes the spec from a folder and its tensors."""
     try:
-        weights = (source / "model.safetensors").resolve(strict=True)
-        key = f"{LAYOUT}:{weights}:{weights.stat().st_size}:{weights.stat().st_mtime_ns}"
-        target = converted_weights_folder() / hashlib.sha256(key.encode()).hexdigest()[:24]
+        files = [path.resolve(strict=True) for path in (source / "model.safetensors", *sorted(source.glob("*.json")))]
+        # The hub names a blob by its content, so a cache that is copied to another machine stays converted.
+        stamps = [path.name if path.parent.name == "blobs" else file_stamp(path) for path in files]
+        target = converted_weights_folder() / key_of(LAYOUT, stamps)
         if not target.is_dir():
             log.warning("Converting the downloaded weights for CTranslate2. This happens once.")
             _save(_spec(source, describe), source / "tokenizer.json", target)

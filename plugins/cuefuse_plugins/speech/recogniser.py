@@ -1,8 +1,6 @@
 """Whisper on CTranslate2: windows of sound in, timed words out."""
 
-import ctypes
 import logging
-import platform
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +10,7 @@ import numpy as np
 
 from cuefuse import Array, CuefuseError, Floats
 from cuefuse.toolkit.framing import RATE, sliding
+from cuefuse.toolkit.process import keep_freed_memory
 from cuefuse_plugins.speech.packing import WINDOW
 
 log = logging.getLogger(__name__)
@@ -38,14 +37,6 @@ class Hypothesis(NamedTuple):
     language: str
     no_speech: float
     words: list[RecognisedWord]
-
-
-def _keep_freed_memory() -> None:
-    """The encoder frees 72 MB in each layer. glibc would hand it back and fault it in again: 40% of its time."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for parameter, value in ((trim_threshold, 2**28), (mmap_threshold, 2**28), (arena_max, 1)):
-            ctypes.CDLL(None).mallopt(parameter, value)
 
 
 def levelled(samples: Floats) -> Floats:
@@ -76,7 +67,7 @@ class Recogniser:
         import tokenizers
         from faster_whisper.feature_extractor import FeatureExtractor
 
-        _keep_freed_memory()
+        keep_freed_memory()
         self._view = ctranslate2.StorageView.from_array
         self._lanes = min(threads, LANES)
         try:

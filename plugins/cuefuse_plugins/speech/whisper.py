@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from cuefuse import (
     Array,
@@ -31,7 +31,7 @@ from cuefuse.toolkit.tokens import SENTENCE_END
 from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.recogniser import Recogniser
 from cuefuse_plugins.speech.transcription import transcribe
-from cuefuse_plugins.speech.whisper_weights import whisper_weights
+from cuefuse_plugins.speech.whisper_weights import full_name, whisper_weights
 
 CHUNK = 12
 """The most windows that are transcribed, and saved, together: six minutes of speech."""
@@ -65,7 +65,7 @@ def _row_openings(starts: Floats, ends: Floats, texts: Sequence[str], *, letters
 class WhisperListener(Extractor):
     """What extractors that run Whisper have in common."""
 
-    model: WeightsName = Field(
+    model: Annotated[WeightsName, AfterValidator(full_name)] = Field(
         "openai/whisper-base",
         description="A size such as small, a Hugging Face repository, or a folder of safetensors or CTranslate2 files.",
     )

@@ -13,9 +13,13 @@ FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safet
 CONVERTED_FILES = ("config.json", "tokenizer.json", "model.bin")
 
 
+def full_name(name: str) -> str:
+    return f"openai/whisper-{name}" if SIZE.fullmatch(name) else name
+
+
 def whisper_weights(name: str) -> Path:
     """The CTranslate2 folder for a size, a Hugging Face repository or an absolute folder, fetched if need be."""
-    source = fetch_weights(f"openai/whisper-{name}" if SIZE.fullmatch(name) else name, files=FILES)
+    source = fetch_weights(full_name(name), files=FILES)
     is_converted = (source / "model.bin").is_file()
     if missing := [file for file in (CONVERTED_FILES if is_converted else FILES) if not (source / file).is_file()]:
         raise CuefuseError(f"{source}: not a Whisper model, since it lacks {', '.join(missing)}.")

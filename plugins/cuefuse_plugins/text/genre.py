@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from pydantic import Field
 
-from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Spans, Text, Track, Want
+from cuefuse import CuefuseError, Extractor, Floats, Gives, Inputs, Needs, Spans, Text, Track, Want, WeightsName
 from cuefuse.toolkit.tokens import normalise
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
@@ -49,6 +50,10 @@ class Genre(Extractor):
     """
 
     name = "genre"
+    settings_from = "embeddings"
+    model: WeightsName | None = Field(
+        None, description="A copy of the MiniLM model for the words' language. By default, that of `embeddings`."
+    )
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("genre", Spans, "together")]
@@ -61,10 +66,12 @@ class Genre(Extractor):
         if not sentences:
             return {"genre": _whole(inputs, "news", 0.0)}
         is_english = (sentences.meta.get("language") or "en") == "en"
-        vectors = encode(
-            ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL, sample_of(sentences), threads=inputs.threads
-        )
+        model = self.model or (ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL)
+        is_english = {ENGLISH_MODEL: True, MULTILINGUAL_MODEL: False}.get(model, is_english)
+        vectors = encode(model, sample_of(sentences), threads=inputs.threads)
         with np.load(WEIGHTS) as stored:
             weights: Floats = stored["english" if is_english else "multilingual"]
+        if vectors.shape[1] != len(weights) - 1:
+            raise CuefuseError(f"{model}: `genre` was not fitted on this model's vectors. Name a preset with -p.")
         log_odds = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1])
         return {"genre": _whole(inputs, "news" if log_odds > 0 else "talk", log_odds)}

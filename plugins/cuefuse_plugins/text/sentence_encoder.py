@@ -61,12 +61,12 @@ def encoder_folder(model: str) -> Path:
 
 
 @lru_cache(maxsize=1)
-def _load(model: str, threads: int) -> tuple[Any, Any]:
+def _load(folder: Path, threads: int) -> tuple[Any, Any]:
     from ctranslate2 import Encoder
     from tokenizers import Tokenizer
 
-    encoder = Encoder(str(encoder_folder(model)), compute_type="int8", inter_threads=threads, intra_threads=1)
-    path = fetch_weights(model, files=FILES) / "tokenizer.json"
+    encoder = Encoder(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
+    path = folder / "tokenizer.json"
     try:
         tokenizer = Tokenizer.from_file(str(path))
     except Exception as error:  # the library raises nothing narrower
@@ -78,7 +78,7 @@ def _load(model: str, threads: int) -> tuple[Any, Any]:
 
 def encode(model: str, texts: Sequence[str], *, threads: int = 1) -> Floats:
     """Unit vectors of shape (texts, dimensions), for one text or more. Each depends on its own text alone."""
-    tokenizer, encoder = _load(model, threads)
+    tokenizer, encoder = _load(encoder_folder(model), threads)
     tokens = {text: tokenizer.encode(text).ids for text in dict.fromkeys(texts)}
     batches: list[list[str]] = []
     # Texts of one length need no padding.

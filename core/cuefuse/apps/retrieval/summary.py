@@ -1,6 +1,5 @@
 """What is kept of a recording for retrieval: its segments, and a few numbers for each. A query loads no more."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,19 +9,15 @@ import numpy as np
 from cuefuse.apps.retrieval.terms import count_terms
 from cuefuse.apps.retrieval.vectors import pool_rows
 from cuefuse.apps.retrieval.views import View, Views
-from cuefuse.base import bundle
 from cuefuse.base.arrays import Floats, State
-from cuefuse.base.version import __version__
-from cuefuse.config.normalising import plugins_in
-from cuefuse.extraction.cache import Cache, key_of
-from cuefuse.extraction.fingerprint import file_digest, plugin_identity
+from cuefuse.base.digests import key_of
+from cuefuse.extraction.cache import Cache
+from cuefuse.extraction.keys import file_digest, plugin_key
 from cuefuse.extraction.labels import labels_of
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.model_file import SUFFIX
+from cuefuse.model.finished import Finished
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
-from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.wants import Sidecar
 from cuefuse.timeline.corrections import whole_segmentation
 from cuefuse.timeline.tracks import Series, Text, Track
 
@@ -40,7 +35,8 @@ def describe(
     described = {}
     for name, view in views.items():
         if (track := tracks.get(view.track)) is not None:
-            makers = [plugin_identity(maker, pipeline.registry) for maker in pipeline.offer.providers.of(view.track)]
+            providers = pipeline.offer.providers.of(view.track)
+            makers = [plugin_key(provider, pipeline.registry, cache or Cache()) for provider in providers]
             space = key_of(makers, track.columns) if isinstance(track, Series) else ""
             described[name] = _pooled(view, track, stretches - EARLY) | {"space": space}
     return described
@@ -69,41 +65,20 @@ class Summariser:
         return pipeline if self.segmenter.model else pipeline.for_recording(recording, cache)
 
     @cached_property
-    def _extractors(self) -> list[Extractor]:
-        pipeline = self.segmenter.pipeline
-        viewed = [view.track for view in self.views.views.values()]
-        return pipeline.offer.providers.behind([*viewed, *pipeline.extracted_tracks()])
-
-    def _presets(self, suffix: str) -> list[str]:
-        files = (path.with_suffix(suffix) for path in self.segmenter.pipeline.registry.presets.values())
-        return [file_digest(file, Cache()) for file in files if file.exists()]
-
-    @cached_property
-    def _recipe(self) -> str:
-        """The settings that a summary depends on, known without opening a track or choosing a preset."""
-        pipeline, pooling = self.segmenter.pipeline, {"track", "first", "rows", "only_if_read"}
-        return key_of(
-            __version__,
-            {name: view.model_dump(include=pooling) for name, view in self.views.views.items()},
-            pipeline.to_data(),
-            self._presets(".yaml"),
-            [plugin_identity(plugin, pipeline.registry) for plugin in (*self._extractors, *plugins_in(pipeline.spec))],
-        )
-
-    @cached_property
-    def _fitted(self) -> str:
-        """Stands for what the model learned, which decides the segments wherever no label file does."""
-        model = self.segmenter.model
-        return hashlib.sha256(bundle.pack(model.state)).hexdigest() if model else key_of(self._presets(SUFFIX))
+    def _finished(self) -> Finished:
+        pipeline, viewed = self.segmenter.pipeline, [view.track for view in self.views.views.values()]
+        return Finished(pipeline, self.segmenter.model, pipeline.offer.providers.behind(viewed))
 
     def summary(self, recording: Recording, cache: Cache) -> State:
         """The recording's `segments` as rows, their descriptions in each of the `views`, and the `preset` used."""
-        source = self.segmenter.pipeline.extraction(cache).source(recording)
-        sidecars = [want for each in self._extractors for want in each.wants() if isinstance(want, Sidecar)]
-        labels = recording.labels
-        segments = (file_digest(labels, cache), labels.suffix, recording.encoding) if labels else None
-        files = [source.media_key, source.transcript_key, segments, self._fitted, *map(source.key_for, sidecars)]
-        return cache.remember("tracks", key_of("summary", self._recipe, files), lambda: self._made(recording, cache))
+        pooling = {"track", "first", "rows", "only_if_read"}
+        views = {name: view.model_dump(include=pooling) for name, view in self.views.views.items()}
+        labels = recording.labels and (
+            file_digest(recording.labels, cache),
+            recording.labels.suffix,
+            recording.encoding,
+        )
+        return self._finished.remember(recording, (views, labels), cache, lambda: self._made(recording, cache))
 
     def _made(self, recording: Recording, cache: Cache) -> State:
         pipeline = self.pipeline_for(recording, cache)

@@ -16,11 +16,12 @@ from cuefuse.extraction.batch.outcome import Outcome, Work, attempt_in_worker, p
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
+from cuefuse.toolkit.process import ENVIRONMENT, own_process
 
 T = TypeVar("T")
 
 
-def _follow_parent(parent: int) -> None:
+def _start_worker(parent: int) -> None:
     """The parent deals with Ctrl-C, and a worker must not outlive it even after kill -9."""
 
     def watch() -> None:
@@ -28,6 +29,7 @@ def _follow_parent(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
+    own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()
 
@@ -37,10 +39,10 @@ def in_processes(
 ) -> Iterator[Outcome[T]]:
     """Each process is a pool of its own, so that a file which crashes one takes no other file with it."""
     threads = str(max(1, available_cores() // jobs))
-    environment = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), threads)
+    environment = ENVIRONMENT | dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), threads)
 
     def new_process() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(1, env=environment, initializer=_follow_parent, initargs=(os.getpid(),))
+        return ProcessPoolExecutor(1, env=environment, initializer=_start_worker, initargs=(os.getpid(),))
 
     payload, waiting = pickled_work(work, cache, registry), deque(recordings)
     idle = [new_process() for _ in range(jobs)]
