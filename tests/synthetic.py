@@ -109,7 +109,9 @@ def write_video(
         if sound is not None:
             channels = np.atleast_2d(sound).astype(np.float32)
             name = sound_codec or SOUND_CODECS.get(path.suffix, "aac")
-            track = container.add_stream(name, rate=rate, layout=LAYOUTS[len(channels)])
+            # FFmpeg 9.1's default AAC coder never returns from a tone between silences.
+            coder = {"aac_coder": "twoloop"} if name == "aac" else {}
+            track = container.add_stream(name, rate=rate, layout=LAYOUTS[len(channels)], options=coder)
         container.set_chapters(
             [
                 {"id": n, "start": round(start * 1000), "end": round(end * 1000), "time_base": Fraction(1, 1000)}
