@@ -81,8 +81,8 @@ def baselines(data: Path, task: Task) -> list[list[Counts]]:
     """Each tuned on the set's training part; icsi's, for want of one, on icsi itself."""
     results = []
     for name in BASELINES:
-        tuning = {} if name == "equal_spacing" else {"decoder.peaks.tolerance": task.tolerance}
-        results.append(scored(Pipeline.load(name, overrides=tuning).fit(part(data, task.name, "train")), data, task))
+        baseline = Pipeline.load(name, overrides={"tolerance": task.tolerance})
+        results.append(scored(baseline.fit(part(data, task.name, "train")), data, task))
     return results
 
 

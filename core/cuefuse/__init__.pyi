@@ -71,8 +71,8 @@ from .model.api import train as train
 from .model.model import Analysis as Analysis
 from .model.model import Model as Model
 from .model.pipeline import Pipeline as Pipeline
+from .model.predicting import predict as predict
 from .model.segmenter import Segmenter as Segmenter
-from .model.tables.predicting import predict as predict
 from .plugin.base import Plugin as Plugin
 from .plugin.base import Settings as Settings
 from .plugin.choice import Use as Use

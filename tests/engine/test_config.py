@@ -56,6 +56,15 @@ def test_a_tolerance_written_on_the_decoder_is_the_pipelines(tmp_path):
     assert "tolerance" not in pipeline.to_data()["decoder"]["durations"]
 
 
+def test_a_stored_pair_of_tolerances_holds_until_the_tolerance_is_set(tmp_path):
+    (tmp_path / "p.yaml").write_text("tolerance: 2\ndecoder: {peaks: {tolerance: 5}}\n")
+    pipeline = Pipeline.load(tmp_path / "p.yaml")
+    assert (pipeline.spec.tolerance, pipeline.spec.decoder.tolerance) == (2, 5)
+    assert Pipeline(**pipeline.to_data()).spec == pipeline.spec
+    assert pipeline.changed({"tolerance": 30}).spec.decoder.tolerance == 30
+    assert Pipeline(decoder=cuefuse.create("peaks"), tolerance=9).spec.decoder.tolerance == 9
+
+
 def test_without_takes_a_modality_away(toy_model, shows):
     deaf = toy_model.under(toy_model.pipeline.changed({"without": ["words"]}))
     assert "words" in toy_model.tracks(shows / "show0.vtt")

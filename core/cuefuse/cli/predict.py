@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from cuefuse.cli import options
 from cuefuse.cli.protecting import learning_outputs
-from cuefuse.model.tables import predicting
+from cuefuse.model import predicting
 
 
 @options.taking("encoding", "overwrite")

@@ -14,7 +14,7 @@ from cuefuse.config.layers import Layer, merged
 from cuefuse.config.normalising import strings_in
 from cuefuse.config.problems import PipelineError
 from cuefuse.config.spec import Spec
-from cuefuse.config.wiring import unmet_wants as unmet_wants
+from cuefuse.config.wiring import unmet_wants
 from cuefuse.extraction.providers import Providers
 from cuefuse.features.references import Offer
 from cuefuse.plugin.guard import as_plugin_error

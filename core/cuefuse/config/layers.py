@@ -8,7 +8,7 @@ from typing import Any
 
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.base.yaml_document import YamlDocument
-from cuefuse.config.normalising import normalised
+from cuefuse.config.normalising import decoder_settings, normalised
 from cuefuse.plugin.registry import Registry
 
 MAX_LAYERS = 10
@@ -86,7 +86,9 @@ def merged(layers: list[Layer], registry: Registry, *, fast: bool = False) -> di
             data.pop("choose", None)  # a preset that another extends must not hand over to it
         if not isinstance(layer.document.data.get("fusion", {}), Mapping):
             data.pop("fusion", None)  # an object stands for a whole fusion
-        own = normalised(layer.document, registry)
+        own = normalised(layer.document.data, registry)
+        if "tolerance" in own and "tolerance" in (earlier := decoder_settings(data)):
+            data["decoder"] = dict.fromkeys(data["decoder"], earlier | {"tolerance": own["tolerance"]})
         data = merge(data, own)
         extractors = merge(merge(extractors, own.get("extractors", {})), own.get("fast", {}))
     usual = data.get("extractors", {})

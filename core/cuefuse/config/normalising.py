@@ -1,43 +1,39 @@
 """The one form that a layer's settings are brought into, however they were written in a file or in Python."""
 
-import logging
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pydantic import BaseModel
 
-from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.registry import Registry
-
-log = logging.getLogger(__name__)
 
 BY_NAME = ("extractors", "learners", "fast")
 """Sections written as `name: settings`, or as `any_name: {use: name, ...}` for a second use of a plugin."""
 
 
-def normalised(document: YamlDocument, registry: Registry) -> dict[str, Any]:
+def normalised(settings: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
     """Whatever has the wrong shape is passed on as it is, for the checks to report."""
-    data = {key: value for key, value in document.data.items() if key != "extends"}
+    data = {key: value for key, value in settings.items() if key != "extends"}
     data |= {section: _by_name(data[section], registry) for section in BY_NAME if section in data}
     if isinstance(data.get("titlers"), str | Mapping | Plugin):
         data["titlers"] = [data["titlers"]]
     if hasattr(data.get("fusion"), "as_section"):  # EarlyFusion or LateFusion
         data["fusion"] = data["fusion"].as_section()
-    if (tolerance := _decoders_tolerance(data.get("decoder"))) is not None:
-        if data.get("tolerance", tolerance) != tolerance:
-            log.warning("%s: gives two tolerances, and the decoder's (%s s) is used.", document.name, tolerance)
-        data["tolerance"] = tolerance
+    if isinstance(decoder := data.get("decoder"), Plugin):
+        unset = {"tolerance"} - decoder.model_fields_set
+        data["decoder"] = {registry.name_of(decoder): {name: value for name, value in decoder if name not in unset}}
+    if (tolerance := decoder_settings(data).get("tolerance")) is not None:
+        data.setdefault("tolerance", tolerance)  # two that differ both hold, so that an older model answers as it did
     return data
 
 
-def _decoders_tolerance(decoder: Any) -> Any:
-    """A pipeline has one tolerance, which may also be written on its decoder."""
-    if isinstance(decoder, Plugin):
-        decoder = {decoder.name: decoder.model_dump(exclude_unset=True)}
+def decoder_settings(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Empty where no decoder is given, or only its name."""
+    decoder = data.get("decoder")
     settings = next(iter(decoder.values()), None) if isinstance(decoder, Mapping) else None
-    return settings.get("tolerance") if isinstance(settings, Mapping) else None
+    return settings if isinstance(settings, dict) else {}
 
 
 def _by_name(section: Any, registry: Registry) -> Any:

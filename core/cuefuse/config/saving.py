@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from cuefuse.config.normalising import decoder_settings
 from cuefuse.config.spec import Spec
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.extractor import Extractor
@@ -30,8 +31,8 @@ def as_data(spec: Spec, registry: Registry, *, more: Iterable[Extractor]) -> dic
         # Only the differences are kept, so that `fast` still follows later changes to `extractors`.
         "fast": {alias: entry(alias, e, _differences(e, extractors.get(alias))) for alias, e in spec.fast.items()},
     }
-    for settings in data["decoder"].values() if isinstance(data["decoder"], dict) else ():
-        settings.pop("tolerance", None)
+    if decoder_settings(data).get("tolerance") == spec.tolerance:
+        del decoder_settings(data)["tolerance"]
     return {key: value for key, value in data.items() if value or value == 0 or key == "titlers"}
 
 

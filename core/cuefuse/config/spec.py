@@ -74,8 +74,8 @@ class Spec(Settings):
     @field_validator("decoder")
     @classmethod
     def _one_tolerance(cls, decoder: Decoder | None, info: ValidationInfo) -> Decoder | None:
-        if decoder and "tolerance" in type(decoder).model_fields and "tolerance" in info.data:
-            return decoder.model_copy(update={"tolerance": info.data["tolerance"]})
+        if decoder and "tolerance" in type(decoder).model_fields.keys() - decoder.model_fields_set:
+            return decoder.model_copy(update={"tolerance": info.data.get("tolerance")})
         return decoder
 
     @field_validator("titlers", mode="before")

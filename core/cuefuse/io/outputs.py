@@ -16,7 +16,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import replacing
 from cuefuse.io import ledger
 from cuefuse.io.media.file import Media
-from cuefuse.io.recordings.stems import MEDIA_SUFFIXES
+from cuefuse.io.media.suffixes import MEDIA_SUFFIXES
 
 
 class Outputs:

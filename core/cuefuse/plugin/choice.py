@@ -2,23 +2,19 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationInfo
 from pydantic_core import core_schema
 
 from cuefuse.plugin.base import Plugin
-
-if TYPE_CHECKING:
-    from cuefuse.plugin.registry import Registry
+from cuefuse.plugin.registry import Registry
 
 DEFAULT: Any = "default"
 """As a field's default, with `validate_default`: the built-in plugin that is marked as the default of its kind."""
 
 
-def registry_in(context: Mapping[str, Any] | None) -> "Registry":
-    from cuefuse.plugin.registry import Registry
-
+def registry_in(context: Mapping[str, Any] | None) -> Registry:
     return (context or {}).get("registry") or Registry.installed()
 
 

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from cuefuse.base import bundle
 from cuefuse.base.arrays import State
 from cuefuse.base.errors import PluginError
-from cuefuse.config.checking import unmet_wants
+from cuefuse.config.wiring import unmet_wants
 from cuefuse.demo import BULLETIN
 from cuefuse.extraction.engine import Extraction
 from cuefuse.extraction.labels import labels_of

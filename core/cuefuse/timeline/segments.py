@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from cuefuse.base.arrays import Floats
+from cuefuse.timeline import display
 from cuefuse.timeline.intervals import union
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ STORY = "story"
 COMMERCIAL = "commercial"
 UNKNOWN = "unknown"
 """The label of a stretch of which nothing is known. It is left out of training and scoring."""
+
+COLOURS = {STORY: "#4c8dea", COMMERCIAL: "#f08c4a", UNKNOWN: "#9aa1af"}
 
 TOUCHING = 0.05
 """Segments closer than this many seconds count as meeting."""
@@ -96,14 +99,25 @@ class Segments(Sequence[Segment]):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A data frame with the columns start, end, label, title, confidence and label_confidence."""
-        from cuefuse.timeline.display import segments_frame
-
-        return segments_frame(self)
+        numbers = dict.fromkeys(("start", "end", "confidence", "label_confidence"), float)
+        return display.frame(self._columns()).astype(numbers)
 
     def _repr_html_(self) -> str:
-        from cuefuse.timeline.display import segments_html
+        times = [time for segment in self for time in (segment.start, segment.end) if math.isfinite(time)]
+        length = max([self.meta.get("duration") or 0, *times]) or 1
+        bars = (
+            display.bar(
+                s.start / length, min(s.end / length, 1), COLOURS.get(s.label, display.COLOUR), s.title or s.label
+            )
+            for s in self[: display.WIDTH]
+        )
+        columns = self._columns()
+        clocks = [(name, [clock(t) if math.isfinite(t) else "" for t in times]) for name, times in columns[:2]]
+        return display.figure(f"{len(self)} segments", bars, clocks + columns[2:], shown=100)
 
-        return segments_html(self)
+    def _columns(self) -> list[tuple[str, list[Any]]]:
+        names = ("start", "end", "label", "title", "confidence", "label_confidence")
+        return [(name, [getattr(segment, name) for segment in self]) for name in names]
 
 
 def clock(seconds: float) -> str:

@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import TrackError
+from cuefuse.timeline import display
 from cuefuse.timeline.intervals import union
+from cuefuse.timeline.segments import clock
 
 if TYPE_CHECKING:
     import pandas
@@ -133,14 +135,22 @@ class Track:
 
     def to_frame(self) -> "pandas.DataFrame":
         """A data frame with a row for each row of the track."""
-        from cuefuse.timeline.display import track_frame
-
-        return track_frame(self)
+        return display.frame(self._named_columns())
 
     def _repr_html_(self) -> str:
-        from cuefuse.timeline.display import track_html
+        length = float(self.stops.max(initial=0)) or 1
+        if isinstance(self, Series):
+            shapes = [display.curve(self.starts, self.values[:, 0], length)]
+        else:
+            shapes = display.bars(self.starts, self.stops, length)
+        caption = f"{type(self).__name__}: {len(self)} rows" + (f" up to {clock(length)}" if len(self) else "")
+        return display.figure(caption, shapes, self._named_columns(), shown=8)
 
-        return track_html(self)
+    def _named_columns(self) -> display.Columns:
+        if isinstance(self, Series):
+            return [("start", self.starts), *zip(self.columns, self.values.T, strict=True)]
+        unused = "labels" if isinstance(self, Text) and not any(self.labels) else None
+        return [(name.removesuffix("s"), getattr(self, name)) for name in self.row_fields if name != unused]
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

@@ -13,6 +13,7 @@ from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.files import LineError, naming, read_opening, read_text
 from cuefuse.io.exchange.names import is_labels_name, is_result_name
 from cuefuse.io.exchange.times import MAX_SECONDS
+from cuefuse.io.media.file import Media
 from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.plugin.formats import Content, Reader
 from cuefuse.plugin.registry import Registry
@@ -47,8 +48,6 @@ def read_labels(
         with naming(path):
             labels = _completed(_reader_of(path, text, registry).labels(text))
     else:
-        from cuefuse.io.media.file import Media
-
         labels = Media(path).chapters()
     return Segments(labels, meta=labels.meta | {"source": str(path)})
 

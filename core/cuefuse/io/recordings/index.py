@@ -3,17 +3,19 @@
 import logging
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.exchange.sheet import read_sheet
-from cuefuse.io.recordings.recording import Recording
+from cuefuse.io.recordings.file_set import FileSet
 
 log = logging.getLogger(__name__)
 
 INDEX_NAME = "index.csv"
+R = TypeVar("R", bound=FileSet)
 
 
-def indexed(recordings: list[Recording], folder: Path, *, encoding: str | None, complete: bool) -> list[Recording]:
+def indexed(recordings: list[R], folder: Path, *, encoding: str | None, complete: bool) -> list[R]:
     """The recordings with what the index says of them. `complete` means that they are all that the folder holds."""
     path = folder / INDEX_NAME
     sheet = read_sheet(path, expect=("id",), encoding=encoding)

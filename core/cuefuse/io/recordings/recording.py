@@ -1,43 +1,16 @@
-"""A recording: the files that share a stem."""
+"""A recording: what every command and call works on."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.io.recordings.file_set import FileSet
+from cuefuse.io.recordings.finding import Finder
+from cuefuse.plugin.registry import Registry
 
-if TYPE_CHECKING:
-    from cuefuse.plugin.registry import Registry
 
-
-@dataclass(frozen=True, kw_only=True)
-class Recording:
-    """Media, a timed transcript or both, and perhaps labels.
-
-    `labels` is a label file; without one, the media's own chapters serve. `clip_label` labels the whole recording.
-    Recordings of one `group` stay on one side of every split. `encoding` is that of the text files, and `sound_track`
-    picks a sound track other than the default one.
-    """
-
-    id: str
-    media: Path | None = None
-    transcript: Path | None = None
-    labels: Path | None = None
-    clip_label: str | None = None
-    group: str = ""
-    encoding: str | None = None
-    sound_track: int | None = None
-
-    def __post_init__(self) -> None:
-        if not (self.media or self.transcript):
-            raise CuefuseError(f"{self.id}: a recording needs media or a transcript.")
-        for name in ("media", "transcript", "labels"):
-            if path := getattr(self, name):
-                object.__setattr__(self, name, Path(path).absolute())  # workers have other working folders
-        object.__setattr__(self, "group", self.group or self.id)
+class Recording(FileSet):
+    """Media, a timed transcript or both, and perhaps labels. Make one from its files, or find them from one path."""
 
     @staticmethod
     def from_path(
@@ -45,50 +18,11 @@ class Recording:
         *,
         encoding: str | None = None,
         sound_track: int | None = None,
-        registry: "Registry | None" = None,
+        registry: Registry | None = None,
     ) -> "Recording":
         """The recording that this media file or transcript belongs to."""
-        from cuefuse.io.recordings.dataset import Dataset
-
         if isinstance(path, Recording):
             return path
         if Path(path).is_dir():
             raise CuefuseError(f"{path}: is a folder. Name one recording in it.")
-        return Dataset(path, encoding=encoding, sound_track=sound_track, registry=registry)[0]
-
-    @property
-    def path(self) -> Path:
-        """The media, or else the transcript."""
-        path = self.media or self.transcript
-        assert path is not None
-        return path
-
-    @property
-    def files(self) -> list[Path]:
-        return [path for path in (self.media, self.transcript, self.labels) if path]
-
-    @property
-    def stem(self) -> str:
-        """What the names of its files start with."""
-        last = self.id.rpartition("/")[2]
-        return last if self.path.name.startswith(f"{last}.") else self.path.stem
-
-    def beside(self, suffix: str) -> Path:
-        """The path in the recording's folder with this suffix after the stem."""
-        return self.path.with_name(self.stem + suffix)
-
-    def sidecar(self, suffix: str) -> Path | None:
-        if not suffix.startswith(".") or any(separator in suffix for separator in "/\\\0"):
-            raise CuefuseError(f"{suffix!r} is not the suffix of a file beside the recording.")
-        path = self.beside(suffix)
-        return path if path.is_file() else None
-
-    @contextmanager
-    def named_in_errors(self) -> Iterator[None]:
-        """Put the recording's path before any error from the block that does not name one of its files."""
-        try:
-            yield
-        except CuefuseError as error:
-            if str(self.beside("")) in str(error) or any(str(path) in str(error) for path in self.files):
-                raise
-            raise type(error)(f"{self.path}: {error}") from error
+        return Finder(Recording, encoding, sound_track, registry).find(Path(path))[0]

@@ -8,15 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cuefuse.io.exchange.names import LABELS_MARK, is_labels_name
+from cuefuse.io.media.suffixes import MEDIA_SUFFIXES
 
 log = logging.getLogger(__name__)
 
-# Pictures first: of two media files with one stem, the one that may hold more cues is used.
-MEDIA_SUFFIXES = (
-    *(".mp4", ".mkv", ".mov", ".m4v", ".webm", ".ts", ".m2ts", ".mts", ".m2t", ".mpg", ".mpeg", ".vob", ".avi"),
-    *(".mxf", ".wmv", ".asf", ".flv", ".ogv", ".3gp", ".dv", ".wtv", ".wav", ".flac", ".aiff", ".aif", ".caf"),
-    *(".w64", ".m4a", ".m4b", ".mka", ".mp3", ".mp2", ".opus", ".ogg", ".oga", ".aac", ".ac3", ".wma", ".amr", ".au"),
-)
 BACKUPS = (".bak", ".orig", ".old", ".tmp", "~")
 LANGUAGE_TAG = re.compile(r"(?P<stem>.+)\.(?P<language>[a-z]{2,3})([-_]\w{2,8})*(\.(sdh|cc|auto))?", re.IGNORECASE)
 
