@@ -391,7 +391,7 @@ plugins:
   summary: 'Histogram gradient boosting: fast on many rows, and reads missing values as they are.'
 - kind: classifier
   name: evidence
-  import: cuefuse_plugins.classifiers.evidence:Evidence
+  import: cuefuse_plugins.classifiers.evidence:WeightedEvidence
   summary: A prior, plus each column's weight times its distance from its resting value. An unknown column adds nothing.
 - kind: classifier
   name: gaussian
@@ -465,7 +465,7 @@ plugins:
   summary: Each branch votes for its likeliest class. The mean probability breaks ties.
 - kind: combiner
   name: weighted
-  import: cuefuse_plugins.combiners.weighted:Weighted
+  import: cuefuse_plugins.combiners.weighted:WeightedMean
   summary: A weighted mean of the probabilities of the branches that a row has, with learned or stated weights.
 - kind: decoder
   name: durations

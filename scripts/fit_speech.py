@@ -12,7 +12,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import cuefuse
 from benchmarks.sound import labelled, spoken_at
-from cuefuse_plugins.audio.speech import STEP, opinions
+from cuefuse_plugins.audio.speech import STEP, shifted_log_odds
 
 
 def main(folder: Path) -> None:
@@ -20,7 +20,7 @@ def main(folder: Path) -> None:
     for number, (path, truth) in enumerate(labelled(folder, "vad")):
         times = np.arange(STEP / 2, truth[-1][1], STEP)
         tracks = (cuefuse.extract(path, name) for name in ("voice", "anyone_speaking"))
-        heard = opinions([track for track in tracks if isinstance(track, cuefuse.Series)], times)
+        heard = shifted_log_odds([track for track in tracks if isinstance(track, cuefuse.Series)], times)
         tables.append(np.column_stack([np.full(len(times), number), spoken_at(truth, times), *heard]))
     table = np.concatenate(tables)
     files, spoken, heard_all = table[:, 0], table[:, 1], table[:, 2:]

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from cuefuse.cli import options
-from cuefuse.cli.results import Destination
+from cuefuse.cli.results import ResultOutput
 from cuefuse.model.track_finder import TrackFinder
 
 
@@ -20,5 +20,5 @@ def extract(
     """Write one track of a recording. `cuefuse plugins` lists the tracks."""
     finder = TrackFinder(track, **shared.choice)
     extractors = finder.pipeline.offer.providers.behind([track]) if not finder.segmenter else []
-    destination = Destination(shared, f"extract {track}", [source], output, finder.pipeline, extractors)
+    destination = ResultOutput(shared, f"extract {track}", [source], output, finder.pipeline, extractors)
     destination.deliver(shared.workers.each(finder.extract, destination.recordings, registry=shared.registry))

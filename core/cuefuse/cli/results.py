@@ -18,7 +18,7 @@ from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
 
 
-class Destination:
+class ResultOutput:
     """Made before any work, so that a wrong format or place is refused at once."""
 
     def __init__(

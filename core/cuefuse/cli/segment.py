@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from cuefuse.cli import options
-from cuefuse.cli.results import Destination
+from cuefuse.cli.results import ResultOutput
 from cuefuse.extraction.batch.outcome import Outcome
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.learner import Controls
@@ -30,7 +30,7 @@ def segment(
     """Split recordings into titled stories and commercials. With neither -p nor -m, a preset is picked for each."""
     controls = validated(Controls, {"count": count, "shortest": shortest, "detail": detail}, prefix="--")
     segmenter = Segmenter(fast=fast, **shared.choice)
-    destination = Destination(shared, "segment", inputs, output, segmenter.pipeline)
+    destination = ResultOutput(shared, "segment", inputs, output, segmenter.pipeline)
     outcomes = segmenter.each(destination.recordings, controls=controls, workers=shared.workers)
     destination.deliver(_saying_which(outcomes, segmenter))
 

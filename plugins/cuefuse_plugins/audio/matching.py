@@ -10,7 +10,7 @@ from cuefuse_plugins.audio.fingerprint import SILENT, STEP, likeness
 
 FOLLOWED = 4
 """How many occurrences of a code are followed up. A sound that recurs more often is still linked up, in a chain."""
-WITHIN, CLUES = round(2 / STEP), 3
+WITHIN, VOTES = round(2 / STEP), 3
 """A match is looked into when this many codes within two seconds point to the same offset."""
 ALIKE = 0.4
 """The likeness above which a stretch is the same sound."""
@@ -18,7 +18,7 @@ STRIDE, PATIENCE = 256, 8.0
 """Codes compared at a time, and the likeness that may be lost before a match is taken to have ended."""
 
 
-def _clues(query: Array, known: Array, *, earlier: bool) -> tuple[Array, Array]:
+def _equal_codes(query: Array, known: Array, *, earlier: bool) -> tuple[Array, Array]:
     """Pairs of positions in `query` and `known` that hold the same code."""
     order = np.argsort(known, kind="stable").astype(np.int32)
     ranked = known[order]
@@ -35,10 +35,10 @@ def _clues(query: Array, known: Array, *, earlier: bool) -> tuple[Array, Array]:
 
 
 def _seeds(here: Array, there: Array) -> Iterator[tuple[int, int]]:
-    """In order, the (position, offset) at which enough clues agree: at most one a `WITHIN` for each offset."""
+    """In order, the (position, offset) at which enough equal codes agree: at most one a `WITHIN` for each offset."""
     order = np.lexsort((here, here - there))
     here, offsets = here[order], (here - there)[order]
-    first, last = slice(None, 1 - CLUES), slice(CLUES - 1, None)
+    first, last = slice(None, 1 - VOTES), slice(VOTES - 1, None)
     agreed = np.flatnonzero((offsets[first] == offsets[last]) & (here[last] - here[first] <= WITHIN))
     fresh = np.diff(here[agreed] // WITHIN, prepend=-1) != 0
     agreed = agreed[fresh | (np.diff(offsets[agreed], prepend=0) != 0)]
@@ -46,7 +46,7 @@ def _seeds(here: Array, there: Array) -> Iterator[tuple[int, int]]:
     return zip(here[agreed].tolist(), offsets[agreed].tolist(), strict=True)
 
 
-def _reach(query: Array, known: Array) -> int:
+def _match_length(query: Array, known: Array) -> int:
     """How many codes from the start of both are the same sound: as far as the gain in likeness peaks."""
     length = min(len(query), len(known))
     best, reach, total = 0.0, 0, 0.0
@@ -70,13 +70,13 @@ def matches(query: Array, known: Array | None = None, *, shortest: float) -> Ite
     """
     earlier, known = known is None, query if known is None else known
     done: dict[int, int] = defaultdict(int)
-    for position, offset in _seeds(*_clues(query, known, earlier=earlier)):
+    for position, offset in _seeds(*_equal_codes(query, known, earlier=earlier)):
         if earlier and offset * STEP < shortest:
             continue
         if position < done[offset]:
             continue
-        start = position - _reach(query[:position][::-1], known[: position - offset][::-1])
-        end = position + _reach(query[position:], known[position - offset :])
+        start = position - _match_length(query[:position][::-1], known[: position - offset][::-1])
+        end = position + _match_length(query[position:], known[position - offset :])
         done[offset] = max(end, position + WITHIN)
         if (end - start) * STEP >= shortest:
             # The true offset lies between two codes, so its neighbours would find the same stretch again.

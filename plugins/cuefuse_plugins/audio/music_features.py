@@ -18,7 +18,6 @@ FINE_BINS, FINE_BAND = 256, 32
 LAGS = (2, 5, 10, 20)
 """Frames over which partials are compared. Speech has glided away after 100 ms; a note has not."""
 BAND_EDGES = (40, 110, 250, 500, 1000, 2000, 4000, 7000)
-BANDS = len(BAND_EDGES) - 1
 RANGE = 1e-5
 """What lies 50 dB under the loudest nearby sound is left to the codec and the room, and ignored."""
 

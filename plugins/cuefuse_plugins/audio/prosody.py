@@ -8,8 +8,8 @@ from pydantic import Field
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Points, Series, Spans, Track, Want, intervals
 from cuefuse.toolkit.framing import cover
 
-EDGE, HABIT = 0.4, 8.0
-"""Seconds of voiced speech on each side of a pause that give the pitch at its edge, and that speaker's habit."""
+EDGE, CONTEXT = 0.4, 8.0
+"""Seconds of voiced speech on each side of a pause that give the pitch at its edge, and that speaker's range."""
 NARROWEST = 1.0
 """Semitones: the least spread that a speaker is taken to have, so that a wobble in a monotone is no jump."""
 
@@ -40,12 +40,12 @@ class PitchJumps(Extractor):
         voiced = (pitch.values[:, 0] > 0) & intervals.contains(cover(speech), pitch.starts)
         semitones = 12 * np.log2(pitch.values[voiced, 0])
         rate = len(pitch) / max(inputs.tracks.duration, 0.01)
-        edge, habit = max(round(EDGE * rate), 1), max(round(HABIT * rate), 1)
+        edge, context = max(round(EDGE * rate), 1), max(round(CONTEXT * rate), 1)
         splits = np.searchsorted(pitch.starts[voiced], pauses.starts)
         jumps = np.full((len(pauses), 2), np.nan)
         for row in np.flatnonzero((splits >= edge) & (splits <= len(semitones) - edge)):
-            before, after = semitones[: splits[row]][::-1][:habit], semitones[splits[row] :][:habit]
-            jumps[row] = _standing(after, edge) - _standing(before, edge)
+            before, after = semitones[: splits[row]][::-1][:context], semitones[splits[row] :][:context]
+            jumps[row] = _edge_pitch(after, edge) - _edge_pitch(before, edge)
         significant = (jumps[:, 1] >= self.reset) & (pauses.ends - pauses.starts >= self.shortest)
         labels = ["significant pause"] * len(pauses)
         return {
@@ -54,7 +54,7 @@ class PitchJumps(Extractor):
         }
 
 
-def _standing(semitones: Floats, edge: int) -> Floats:
+def _edge_pitch(semitones: Floats, edge: int) -> Floats:
     """The pitch of the first `edge` values: in semitones, and in standard deviations from the middle of them all."""
     ranked = np.sort(semitones)
     low, middle, high = (ranked[int(share * len(ranked))] for share in (0.16, 0.5, 0.84))

@@ -14,7 +14,7 @@ WEIGHTS, BIAS = (-0.31, 0.1, 0.72, 0.04, 0.06, 0.07, 0.22, 0.46, 0.7, -0.8), -0.
 """Of each detector's log-odds at each shift, as scripts/fit_speech.py prints them."""
 
 
-def opinions(detectors: Sequence[Series], times: Floats) -> Iterator[Floats]:
+def shifted_log_odds(detectors: Sequence[Series], times: Floats) -> Iterator[Floats]:
     """Each detector's log-odds of speech at each of the `SHIFTS` from these times."""
     for detector in detectors:
         chances = np.clip(detector.values[:, 0], 0, 1)
@@ -42,8 +42,8 @@ class Speech(Extractor):
         voice, anyone = tracks.required("voice", Series), tracks.optional("anyone_speaking", Series)
         if not (anyone and len(anyone) and len(voice)):
             return {"speech": tracks.required("quick_speech", Spans)}
-        heard = opinions([voice, anyone], np.arange(STEP / 2, tracks.duration + STEP / 2, STEP))
-        odds = BIAS + sum(weight * opinion for weight, opinion in zip(WEIGHTS, heard, strict=True))
+        heard = shifted_log_odds([voice, anyone], np.arange(STEP / 2, tracks.duration + STEP / 2, STEP))
+        odds = BIAS + sum(weight * term for weight, term in zip(WEIGHTS, heard, strict=True))
         edges = intervals.union(*(intervals.runs(odds > self.margin) * STEP).T, bridge=self.bridge)
         return {"speech": spans_of(edges, "speech", duration=tracks.duration, shortest=self.shortest)}
 

@@ -44,10 +44,13 @@ class Boosting(Classifier):
             random_state=self.seed,
         ).fit(np.where(empty, 0, X) if empty.any() else X, y)
         # scikit-learn has no public view of these trees; a test holds the copy to its decision values.
-        bias = np.ravel(fitted._baseline_prediction)
-        rounds = fitted._predictors
-        trees = [_nodes(tree.nodes, unit) for row in rounds for tree, unit in zip(row, np.eye(len(bias)), strict=True)]
-        return {"forest": forest.pack(trees), "bias": bias}
+        units = np.eye(fitted.n_trees_per_iteration_)
+        rounds = (zip(trees, units, strict=True) for trees in fitted._predictors)
+        packed = forest.pack([_nodes(tree.nodes, unit) for trees in rounds for tree, unit in trees])
+        return {
+            "forest": packed,
+            "bias": np.ravel(fitted.decision_function(X[:1])) - forest.leaf_sums(packed, X[:1])[0],
+        }
 
     def decide(self, state: State, X: Floats) -> Floats:
         scores = forest.leaf_sums(state["forest"], X)

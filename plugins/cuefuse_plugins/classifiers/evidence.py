@@ -11,7 +11,7 @@ from cuefuse_plugins.classifiers.agreement import Prior, solve_fast
 from cuefuse_plugins.classifiers.linear import Linear
 
 
-class Evidence(Linear):
+class WeightedEvidence(Linear):
     """A prior, plus each column's weight times its distance from its resting value. An unknown column adds nothing.
 
     It works untrained. Training is logistic regression, drawn towards the stated weights, so a column that

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from cuefuse import Array, Classifier, CuefuseError, Floats, State, matrices
 from cuefuse_plugins.classifiers.agreement import Prior, log_loss, signs, solve_by_scaling, solve_fast
-from cuefuse_plugins.classifiers.selection import Candidates
+from cuefuse_plugins.classifiers.selection import PredicateSearch
 
 ALWAYS = -1
 """Stands for the bias among the chosen columns: the predicate that is always true."""
@@ -86,7 +86,7 @@ class MaximumEntropy(Classifier):
 
     def _fit_greedily(self, X: Floats, y: Floats, centres: Floats) -> State:
         wanted = min(self.select or 0, X.shape[1])
-        candidates = Candidates(X, y, centred=self.bias)
+        candidates = PredicateSearch(X, y, centred=self.bias)
         S = np.ones((wanted + self.bias, len(y)), dtype=np.float32)
         chosen, gains, strengths = [], [], []
         weights: Floats = np.empty(0)

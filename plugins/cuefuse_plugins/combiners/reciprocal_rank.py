@@ -24,7 +24,7 @@ class ReciprocalRank(Combiner):
 
     def unlabelled(self, scores: Floats) -> State:
         branches = [_values(branch) for branch in scores.transpose(1, 0, 2)]
-        return {"ladders": [[_ladder(values[~np.isnan(values)]) for values in branch] for branch in branches]}
+        return {"ladders": [[_rank_table(values[~np.isnan(values)]) for values in branch] for branch in branches]}
 
     def combine(self, state: State, scores: Floats) -> Floats:
         branches = zip(scores.transpose(1, 0, 2), state["ladders"], strict=True)
@@ -45,8 +45,8 @@ def _ranks(scores: Floats, ladders: list[State]) -> list[Floats]:
     return [np.interp(values, ladder["values"], ladder["ranks"]) for values, ladder in classes]
 
 
-def _ladder(values: Floats) -> State:
-    """Values and their ranks from the top. Ties share their mean rank, and a long ladder is thinned toward its foot."""
+def _rank_table(values: Floats) -> State:
+    """Values and their ranks from the top. Ties share their mean rank, and a long table is thinned toward its foot."""
     distinct, counts = np.unique(values if values.size else [0.0], return_counts=True)
     ranks = counts.sum() - np.cumsum(counts) + (counts + 1) / 2
     if len(distinct) > _MOST_KEPT:

@@ -9,7 +9,7 @@ from pydantic import Field
 from cuefuse import Array, Combiner, CuefuseError, Floats, State, odds
 
 
-class Weighted(Combiner):
+class WeightedMean(Combiner):
     """A weighted mean of the probabilities of the branches that a row has, with learned or stated weights."""
 
     name = "weighted"

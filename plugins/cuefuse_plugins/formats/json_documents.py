@@ -146,6 +146,7 @@ class JsonWriter(Writer):
         columns = {"start": track.starts.round(3).tolist(), "end": track.stops.round(3).tolist()}
         if isinstance(track, Text):
             columns |= {"text": track.texts, "speaker": track.speakers}
+            columns |= {"label": track.labels} if any(track.labels) else {}
         elif isinstance(track, Series):
             columns["values"] = [dict(zip(track.columns, row, strict=True)) for row in _with_nulls(track.values)]
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Extractor, Floats, Gives, Inputs, Series, Spans, Track, Want
-from cuefuse_plugins.video.stills import joined, on_stills, reach, without_bars
+from cuefuse_plugins.video.stills import merged_spans, on_stills, still_stretches, without_bars
 
 CASCADE = "haarcascade_frontalface_alt2.xml"
 WINDOW = 20
@@ -72,9 +72,10 @@ class Faces(Extractor):
 
         times = np.array(seen)
         face_boxes = Series(times, np.array(boxes), ("count", "x", "y", "size"))
-        stretches, has_face = reach(inputs.tracks.required("shots", Spans), times), face_boxes.column("count") > 0
+        stretches = still_stretches(inputs.tracks.required("shots", Spans), times)
+        has_face = face_boxes.column("count") > 0
         return {
-            "faces": joined(stretches[has_face], face_boxes.column("size")[has_face], "face", examined=stretches),
+            "faces": merged_spans(stretches[has_face], face_boxes.column("size")[has_face], "face", examined=stretches),
             "face_boxes": face_boxes,
             "looks": Series(times, np.array(looks), PERSON + SCENE),
         }

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Extractor, Floats, Gives, Inputs, Spans, Track, Want
-from cuefuse_plugins.video.stills import joined, on_stills, reach, shot_numbers
+from cuefuse_plugins.video.stills import merged_spans, on_stills, shot_numbers, still_stretches
 
 DIRECTIONS = 8
 NO_EDGE = 255
@@ -55,11 +55,11 @@ class Logo(Extractor):
         if waiting:
             judge(len(waiting))
 
-        stretches, seen = reach(shots, np.array(times)), np.array(shares)
+        stretches, seen = still_stretches(shots, np.array(times)), np.array(shares)
         shown = seen >= 0.5
         # A see-through logo vanishes over a bright or busy still, but no break is that short.
         shown[1:-1] |= shown[:-2] & shown[2:] & (np.diff(stretches[1:-1]).ravel() < 5)
-        return {"logo": joined(stretches[shown], seen[shown], "logo", examined=stretches[~np.isnan(seen)])}
+        return {"logo": merged_spans(stretches[shown], seen[shown], "logo", examined=stretches[~np.isnan(seen)])}
 
     def _shares(self, edges: Array, times: Floats, shots: Spans) -> Floats:
         """For each still, the share of the logo that it shows; NaN if these stills have no logo."""
@@ -75,7 +75,7 @@ class Logo(Extractor):
 
         # Among few shots some edges agree by chance, and with three or fewer that bar is out of reach.
         least = max(self.persistence, 0.1 + 1.6 * float(np.linalg.norm(weights)))
-        masks = np.array([_emblem(votes[:, corner], least) for corner in range(4)])
+        masks = np.array([_logo_edges(votes[:, corner], least) for corner in range(4)])
         # The steadiest edges are the logo's; a clock or a caption comes and goes.
         steadiness = np.sort((masks * persistence).reshape(4, -1), axis=1)[:, -FEWEST_PIXELS]
         corner = int(steadiness.argmax())
@@ -99,7 +99,7 @@ def _corner_edges(pixels: Array) -> Array:
     return np.array([corner for band in bands for corner in (band[:, :columns], band[:, -columns:])], np.uint8)
 
 
-def _emblem(votes: Floats, least: float) -> Array:
+def _logo_edges(votes: Floats, least: float) -> Array:
     """The steady edges of a corner, less the long straight ones, which are the borders of letterboxes and tickers."""
     import cv2
 

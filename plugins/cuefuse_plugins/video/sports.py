@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Extractor, Gives, Inputs, Spans, Track, Want
-from cuefuse_plugins.video.stills import joined, on_stills, reach, without_bars
+from cuefuse_plugins.video.stills import merged_spans, on_stills, still_stretches, without_bars
 
 GRASS_HUES = (60.0, 150.0)
 """Degrees, from a dry outfield to artificial turf."""
@@ -33,8 +33,8 @@ class Sports(Extractor):
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         rows = [(frame.time, pitch_share(without_bars(frame.pixels))) for frame in inputs.frames()]
         times, shares = np.reshape(rows, (-1, 2)).T
-        stretches, on_pitch = reach(inputs.tracks.required("shots", Spans), times), shares >= self.pitch / 3
-        sports = joined(stretches[on_pitch], shares[on_pitch], "sports", examined=None, bridge=self.bridge)
+        stretches, on_pitch = still_stretches(inputs.tracks.required("shots", Spans), times), shares >= self.pitch / 3
+        sports = merged_spans(stretches[on_pitch], shares[on_pitch], "sports", examined=None, bridge=self.bridge)
         return {"sports": sports.take(sports.values >= self.pitch)}  # a glimpse of grass only prolongs a wide view
 
 

@@ -88,7 +88,7 @@ def shot_numbers(shots: Spans, times: Floats) -> Array:
     return np.maximum(np.searchsorted(shots.starts, times + ROUNDING) - 1, 0)
 
 
-def reach(shots: Spans, times: Floats) -> Floats:
+def still_stretches(shots: Spans, times: Floats) -> Floats:
     """The stretch that each still stands for, shape (stills, 2): its shot, split halfway between the shot's stills."""
     numbers = shot_numbers(shots, times)
     starts, ends = shots.starts[numbers], shots.ends[numbers]
@@ -97,7 +97,9 @@ def reach(shots: Spans, times: Floats) -> Floats:
     return np.column_stack([starts, ends])
 
 
-def joined(stretches: Floats, values: Floats, label: str, *, examined: Floats | None, bridge: float = 0.0) -> Spans:
+def merged_spans(
+    stretches: Floats, values: Floats, label: str, *, examined: Floats | None, bridge: float = 0.0
+) -> Spans:
     """Ordered stretches as spans. Those within `bridge` seconds of each other become one, with the largest value."""
     starts, ends = intervals.union(*stretches.T, bridge=bridge + ROUNDING).T
     largest = np.maximum.reduceat(values, np.searchsorted(stretches[:, 0], starts)) if len(starts) else starts
