@@ -39,7 +39,7 @@ from .extraction.batch.workers import BatchError as BatchError
 from .extraction.batch.workers import Workers as Workers
 from .extraction.cache import Cache as Cache
 from .features.candidates import Candidates as Candidates
-from .features.sections import Fusion as Fusion
+from .features.sections import FusionSection as FusionSection
 from .features.table import Layout as Layout
 from .features.table import Table as Table
 from .fusion import matrices as matrices

@@ -8,7 +8,7 @@ from cuefuse.config.table_section import TableSource
 from cuefuse.config.wiring import in_order, with_wants_met
 from cuefuse.features.candidates import Candidates
 from cuefuse.features.references import KnownTrack
-from cuefuse.features.sections import Fusion
+from cuefuse.features.sections import FusionSection
 from cuefuse.plugin.base import Settings
 from cuefuse.plugin.choice import Use, registry_in
 from cuefuse.plugin.extractor import Extractor
@@ -40,7 +40,7 @@ class Spec(Settings):
     )
     candidates: Candidates | None = Field(None, description="The times or spans that are judged.")
     table: TableSource | None = Field(None, description="Reads rows from CSV files instead of from recordings.")
-    fusion: Fusion | None = Field(None, description="How the columns become scores.")
+    fusion: FusionSection | None = Field(None, description="How the columns become scores.")
     tolerance: float = Field(
         5.0, gt=0, le=600, description="Seconds within which a boundary counts as found, for the decoder too."
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.evaluation.labelled_data import LabelledData
-from cuefuse.features.sections import Branch, Branches, Fusion
+from cuefuse.features.sections import Branch, Branches, FusionSection
 from cuefuse.features.table import MIXED
 from cuefuse.fusion.early import Early
 from cuefuse.model.pipeline import Pipeline
@@ -33,12 +33,14 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
         own_columns = tuple(column for column, name in column_modalities.items() if name in chosen)
         return template.model_copy(update={"tracks": own_tracks, "columns": own_columns, "candidates": None})
 
-    variants = {f"{name} alone": Fusion(early=branch(name)) for name in names}
+    variants = {f"{name} alone": FusionSection(early=branch(name)) for name in names}
     if fusion.late:
-        variants["early"] = Fusion(early=branch(*names))
+        variants["early"] = FusionSection(early=branch(*names))
     else:
         branches = {"branches": {name: branch(name) for name in names}}
-        variants["late"] = Fusion(late=Branches.model_validate(branches, context={"registry": pipeline.registry}))
+        variants["late"] = FusionSection(
+            late=Branches.model_validate(branches, context={"registry": pipeline.registry})
+        )
     return {name: pipeline.changed({"fusion": variant}) for name, variant in variants.items()}
 
 

@@ -58,7 +58,9 @@ class Branch(EarlySettings):
 
 
 def _form(given: Any) -> str:
-    is_nested = isinstance(given, Fusion) or (isinstance(given, dict) and given.keys() & Fusion.model_fields.keys())
+    is_nested = isinstance(given, FusionSection) or (
+        isinstance(given, dict) and given.keys() & FusionSection.model_fields.keys()
+    )
     return "<fusion>" if is_nested else "<branch>"
 
 
@@ -66,7 +68,10 @@ class Branches(LateSettings):
     """Branches, each with a classifier or a fusion of its own, whose scores are combined."""
 
     branches: dict[
-        str, Annotated[Annotated[Branch, Tag("<branch>")] | Annotated["Fusion", Tag("<fusion>")], Discriminator(_form)]
+        str,
+        Annotated[
+            Annotated[Branch, Tag("<branch>")] | Annotated["FusionSection", Tag("<fusion>")], Discriminator(_form)
+        ],
     ] = Field(min_length=1, max_length=50, description="The branches, by name.")
 
     def with_resting_values(self) -> Self:
@@ -79,7 +84,7 @@ class Branches(LateSettings):
         return self.model_copy(update={"stated": stated})
 
 
-class Fusion(Settings):
+class FusionSection(Settings):
     """Early fusion concatenates columns into one classifier. Late fusion combines the scores of branches."""
 
     early: Branch | None = None
@@ -96,7 +101,7 @@ class Fusion(Settings):
         if self.early:
             yield self.early
         for branch in self.late.branches.values() if self.late else ():
-            yield from branch.leaves() if isinstance(branch, Fusion) else [branch]
+            yield from branch.leaves() if isinstance(branch, FusionSection) else [branch]
 
     def series_columns(self, recordings: Iterable[Tracks], start: Mapping[str, list[str]]) -> dict[str, list[str]]:
         """The columns of each series that it reads. A network that goes on from a fitted one keeps those of `start`."""
@@ -112,8 +117,8 @@ class Fusion(Settings):
     def build(self, select: Callable[[Branch], tuple[Any, ...]]) -> Early | Late:
         """`select` gives the places of a branch's columns in the table, their modalities, and perhaps their tracks."""
 
-        def built(part: Branch | Fusion) -> Early | Late:
-            if isinstance(part, Fusion):
+        def built(part: Branch | FusionSection) -> Early | Late:
+            if isinstance(part, FusionSection):
                 return part.build(select)
             return Early(part.with_stated_weights(), *select(part), presence_counts=part.candidates is not None)
 

@@ -11,7 +11,7 @@ from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.features.candidates import Candidates
 from cuefuse.features.measuring import measure
 from cuefuse.features.predicates import Combination, Declared, Measurement
-from cuefuse.features.sections import Branch, Fusion
+from cuefuse.features.sections import Branch, FusionSection
 from cuefuse.features.standard_columns import standard_columns
 from cuefuse.timeline.intervals import nearest
 from cuefuse.timeline.tracks import Spans
@@ -59,7 +59,7 @@ class Layout:
     """
 
     def __init__(
-        self, candidates: Candidates, fusion: Fusion, declared: Declared, series: Mapping[str, Sequence[str]]
+        self, candidates: Candidates, fusion: FusionSection, declared: Declared, series: Mapping[str, Sequence[str]]
     ) -> None:
         self._candidates, self._declared, self._series = candidates, declared, series
         self._slots: dict[_Slot, int] = {}

@@ -10,7 +10,7 @@ from cuefuse import (
     BOUNDARY,
     Candidates,
     Example,
-    Fusion,
+    FusionSection,
     Gives,
     Layout,
     Learner,
@@ -46,7 +46,7 @@ class Fused(Learner):
     track: TrackName = Field("fused", description="The name of the track that it gives.")
     modality: TrackName = Field("together", description="The modality that the track counts as.")
     candidates: Candidates = Field(Candidates(windows=1), description="The spans or times that are judged.")
-    fusion: Fusion = Field(description="How the columns become log-odds.")
+    fusion: FusionSection = Field(description="How the columns become log-odds.")
     labels: tuple[str, ...] = Field((), max_length=20, description="By default all but the usual one.")
     tolerance: float = Field(5.0, gt=0, le=600, description="Seconds by which a time may miss its boundary.")
     plus: TrackName | None = Field(None, description="A series of log-odds that is added, label by label.")
