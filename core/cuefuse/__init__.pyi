@@ -49,11 +49,9 @@ from .fusion.estimators import EarlyFusion as EarlyFusion
 from .fusion.estimators import LateFusion as LateFusion
 from .fusion.foreign import as_classifier as as_classifier
 from .fusion.odds import probability as probability
-from .io.exchange import headings as headings
 from .io.exchange import times as times
 from .io.exchange.reading import read_labels as read_labels
 from .io.exchange.reading import read_transcript as read_transcript
-from .io.exchange.rolling import each_word_once as each_word_once
 from .io.exchange.sheet import Sheet as Sheet
 from .io.exchange.sheet import guarded as guarded
 from .io.exchange.sheet import parse_sheet as parse_sheet
@@ -106,6 +104,7 @@ from .plugin.wants import Sidecar as Sidecar
 from .plugin.wants import TrackName as TrackName
 from .plugin.wants import Transcript as Transcript
 from .plugin.wants import Want as Want
+from .timeline import headings as headings
 from .timeline import intervals as intervals
 from .timeline.corrections import checked_parts as checked_parts
 from .timeline.scores import BOUNDARY as BOUNDARY
@@ -123,5 +122,6 @@ from .timeline.tracks import Spans as Spans
 from .timeline.tracks import Text as Text
 from .timeline.tracks import Track as Track
 from .timeline.trackset import Tracks as Tracks
+from .toolkit.rolling import each_word_once as each_word_once
 from .toolkit.targets import boundary_targets as boundary_targets
 from .toolkit.targets import span_targets as span_targets

@@ -1,4 +1,6 @@
+import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 import cuefuse
 from cuefuse import (
@@ -15,6 +17,7 @@ from cuefuse import (
     Series,
 )
 from cuefuse.model.loading import load
+from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from tests.engine import toys
 
 
@@ -141,3 +144,21 @@ def test_extending_what_cannot_be_a_file_is_refused(tmp_path, name):
     (tmp_path / "p.yaml").write_text(f"extends: {name}")
     with pytest.raises(CuefuseError, match=r"p\.yaml, line 1: extends: "):
         Pipeline.load(tmp_path / "p.yaml")
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [("cohesion.scales", [10, 20]), ("lexical_cohesion.scales", [10]), ("embeddings.model", MULTILINGUAL_MODEL)],
+)
+def test_an_override_that_changes_a_trained_input_is_refused_before_any_work(setting, value):
+    with pytest.raises(CuefuseError, match=f"trained first, as it changes the {setting.partition('.')[0]} extractor"):
+        cuefuse.Segmenter(pipeline="chapters", overrides={f"extractors.{setting}": value})
+
+
+def test_a_folder_of_weights_passes_only_as_a_copy_of_the_trained_ones(tmp_path):
+    path = cuefuse.Registry.installed().presets["chapters"].with_suffix(".cuefuse")
+    copy = cuefuse.fetch_weights(ENGLISH_MODEL, files=["model.safetensors"])
+    assert cuefuse.Model.load(path, overrides={"extractors.embeddings.model": str(copy)})
+    save_file({"embeddings.LayerNorm.weight": np.ones(384, np.float32)}, tmp_path / "model.safetensors")
+    with pytest.raises(CuefuseError, match="changes the embeddings extractor"):
+        cuefuse.Model.load(path, overrides={"extractors.embeddings.model": str(tmp_path)})

@@ -19,6 +19,6 @@ def extract(
 ) -> None:
     """Write one track of a recording. `cuefuse plugins` lists the tracks."""
     finder = TrackFinder(track, **shared.choice)
-    extractors = finder.pipeline.offer.providers.behind([track]) if not finder.segmenter else []
+    extractors = finder.pipeline.track_index.providers.behind([track]) if not finder.segmenter else []
     destination = ResultOutput(shared, f"extract {track}", [source], output, finder.pipeline, extractors)
     destination.deliver(shared.workers.each(finder.extract, destination.recordings, registry=shared.registry))

@@ -16,13 +16,13 @@ from cuefuse.config.problems import PipelineError
 from cuefuse.config.spec import Spec
 from cuefuse.config.wiring import unmet_wants
 from cuefuse.extraction.providers import Providers
-from cuefuse.features.references import Offer
+from cuefuse.features.references import TrackIndex
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.problems import Problem, problems_in
 from cuefuse.plugin.registry import Registry
 
 
-def check(layers: list[Layer], registry: Registry, *, fast: bool) -> tuple[Spec, Offer]:
+def check(layers: list[Layer], registry: Registry, *, fast: bool) -> tuple[Spec, TrackIndex]:
     """The settings, and the tracks that they can read. Raises PipelineError."""
     layers = up_to_date(layers, registry)
     data = merged(layers, registry, fast=fast)
@@ -37,24 +37,26 @@ def check(layers: list[Layer], registry: Registry, *, fast: bool) -> tuple[Spec,
     sections["fast"] = {} if problems else _plugins("fast", data, context, problems)
     learners = _plugins("learners", data, context, problems)
     sections["learners"] = {alias: learner for alias, learner in learners.items() if learner}
-    offer = Offer(Providers(registry, sections["extractors"]))
+    track_index = TrackIndex(Providers(registry, sections["extractors"]))
     for alias, learner in sections["learners"].items():
         for gives in learner.provides():
-            if offer.declared(gives.track):
+            if track_index.declared(gives.track):
                 cause = f"the track {gives.track!r} is provided already. Name it otherwise."
                 problems.append(Problem(("learners", alias), cause))
-            offer.learned[gives.track] = gives
+            track_index.learned[gives.track] = gives
     for section, plugins in sections.items():
         for alias, plugin in plugins.items():
-            problems += [Problem((section, alias), cause) for cause in (unmet_wants(plugin, offer) if plugin else ())]
+            problems += [
+                Problem((section, alias), cause) for cause in (unmet_wants(plugin, track_index) if plugin else ())
+            ]
     try:
-        context["offer"] = offer if data.get("table") is None else None
+        context["track_index"] = track_index if data.get("table") is None else None
         spec = Spec.model_validate(data | sections, context=context)
     except ValidationError as error:
         problems += problems_in(error, Spec, registry)
     if problems:
         raise PipelineError.listing(problems, layers)
-    return spec, offer
+    return spec, track_index
 
 
 def _plugins(section: str, data: dict[str, Any], context: dict[str, Any], problems: list[Problem]) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class Config:
     def _settle(self, layers: list[Layer], registry: Registry, fast: bool = False) -> None:
         self.registry = registry.including(type(p) for layer in layers for p in plugins_in(layer.document.data))
         self.layers, self._is_fast = layers, fast
-        self.spec, self.offer = check(layers, self.registry, fast=fast)
+        self.spec, self.track_index = check(layers, self.registry, fast=fast)
         self._variants: dict[str, Self] = {}
         if unusual := [name for name in self.spec.without if name not in MODALITIES]:
             extractors = [*self.extractors(), *filter(None, self.spec.extractors.values())]
@@ -118,16 +118,22 @@ class Config:
     def extracted_tracks(self) -> list[str]:
         """The extractors' tracks that the pipeline reads."""
         spec = self.spec
-        names = [*(spec.candidates.tracks() if spec.candidates else ()), *self.fused_tracks(), *self.offer.learned]
+        names = [
+            *(spec.candidates.tracks() if spec.candidates else ()),
+            *self.fused_tracks(),
+            *self.track_index.learned,
+        ]
         names += [need.track for plugin in (spec.decoder, *spec.titlers) if plugin for need in plugin.wants()]
         return learners_behind(spec.learners, names)[1]
 
     def extraction(self, cache: Cache | None = None) -> Extraction:
-        return Extraction(self.offer.providers, cache or Cache(), self.spec.without)
+        return Extraction(self.track_index.providers, cache or Cache(), self.spec.without)
 
     def layout(self, series: Mapping[str, Sequence[str]]) -> Layout | None:
         spec = self.spec
-        return Layout(spec.candidates, spec.fusion, self.offer, series) if spec.candidates and spec.fusion else None
+        return (
+            Layout(spec.candidates, spec.fusion, self.track_index, series) if spec.candidates and spec.fusion else None
+        )
 
     def unscored(self, tracks: Tracks) -> Scores:
         """What a decoder gets from a pipeline that has no fusion."""
@@ -161,7 +167,7 @@ class Config:
 
     def extractors(self) -> list[Extractor]:
         """Every extractor that may run."""
-        return self.offer.providers.behind(
+        return self.track_index.providers.behind(
             self.extracted_tracks() + ([self.spec.choose.by] if self.spec.choose else [])
         )
 

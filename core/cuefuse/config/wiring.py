@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pydantic import ValidationInfo
 
 from cuefuse.config.normalising import strings_in
-from cuefuse.features.references import Offer, offer_in
+from cuefuse.features.references import TrackIndex, track_index_in
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Learner, Trainable
@@ -46,8 +46,8 @@ def learners_behind(learners: Mapping[str, Learner], tracks: Iterable[str]) -> t
     return {alias: learners[alias] for alias in reversed(needed)}, list(wanted)
 
 
-def unmet_wants(plugin: Extractor | Trainable, offer: Offer) -> Iterator[str]:
-    """What is wrong with a plugin's wants, given the tracks on offer."""
+def unmet_wants(plugin: Extractor | Trainable, track_index: TrackIndex) -> Iterator[str]:
+    """What is wrong with a plugin's wants, given the tracks that there are."""
     needs = [want for want in plugin.wants() if isinstance(want, Needs)]
     streams = [want for want in plugin.wants() if isinstance(want, Stream)]
     if len(streams) > 1:
@@ -56,7 +56,7 @@ def unmet_wants(plugin: Extractor | Trainable, offer: Offer) -> Iterator[str]:
         yield f"its stream is limited by the track {track!r}, so it must also declare Needs({track!r})."
     for need in needs:
         try:
-            kind = offer.require(need.track).kind
+            kind = track_index.require(need.track).kind
         except ValueError as error:
             if _insists_on(plugin, need):
                 yield str(error)
@@ -67,7 +67,7 @@ def unmet_wants(plugin: Extractor | Trainable, offer: Offer) -> Iterator[str]:
 
 def with_wants_met(plugin: Trainable, info: ValidationInfo) -> Trainable:
     with as_plugin_error(plugin):
-        causes = list(unmet_wants(plugin, offer)) if (offer := offer_in(info.context)) else []
+        causes = list(unmet_wants(plugin, track_index)) if (track_index := track_index_in(info.context)) else []
     if causes:
         raise ValueError(" ".join(causes))
     return plugin

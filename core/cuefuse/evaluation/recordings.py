@@ -59,7 +59,7 @@ class LabelledRecordings(LabelledData):
         return replace(self._score(scored, tolerance=self._tolerance), warnings=model.warnings())
 
     def modalities(self, pipeline: Pipeline) -> dict[str, str]:
-        return {track: pipeline.offer.require(track).modality for track in pipeline.fused_tracks()}
+        return {track: pipeline.track_index.require(track).modality for track in pipeline.fused_tracks()}
 
     def chosen(self, pipeline: Pipeline) -> Pipeline:
         return chosen_for_most(pipeline, self._labels, self._workers)

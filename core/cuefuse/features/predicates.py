@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
 
-from cuefuse.features.references import KnownTrack, offer_in
+from cuefuse.features.references import KnownTrack, track_index_in
 from cuefuse.plugin.base import Settings
 from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.tracks import Series
@@ -89,14 +89,14 @@ class Window(Settings):
         return f"from {-first:g} s before the candidate to {last:g} s after it"
 
 
-class Weighted(Settings):
+class StatedWeight(Settings):
     """What may be stated of a column, so that it counts without training."""
 
     weight: float | None = Field(None, ge=-100, le=100, description="Its weight, for a classifier that takes them.")
     resting: float = Field(0.0, ge=-1e6, le=1e6, description="Its usual value, which is no evidence either way.")
 
 
-class Measurement(Weighted):
+class Measurement(StatedWeight):
     """One measure of a track in a window. With `above` or `below` it is a predicate: true, false or unknown."""
 
     track: KnownTrack
@@ -114,9 +114,9 @@ class Measurement(Weighted):
 
     @model_validator(mode="after")
     def _fits_the_track(self, info: ValidationInfo) -> Self:
-        if not (offer := offer_in(info.context)):
+        if not (track_index := track_index_in(info.context)):
             return self
-        kind = offer.require(self.track).kind
+        kind = track_index.require(self.track).kind
         what = f"{self.track!r} is a track of {kind.__name__}"
         if kind is not Series and (self.column is not None or self.measure == "first"):
             raise ValueError(f"{what}, and only a Series has columns and a first value")
@@ -127,7 +127,7 @@ class Measurement(Weighted):
         if "ends" not in kind.row_fields and self.measure in ("share", "longest"):
             raise ValueError(f"{what}, whose rows have no length to measure by {self.measure!r}")
         for name in filter(None, (self.inside, self.outside)):
-            if "ends" not in (kind := offer.require(name).kind).row_fields:
+            if "ends" not in (kind := track_index.require(name).kind).row_fields:
                 raise ValueError(f"{name!r} is a track of {kind.__name__}, and inside and outside need spans")
         return self
 
@@ -159,7 +159,7 @@ class Measurement(Weighted):
         return PHRASES[self.measure].format(what=what, when=self.window) + (tests and f" is {tests}")
 
 
-class Combination(Weighted):
+class Combination(StatedWeight):
     """Predicates joined. It is unknown only where its unknown parts could change the answer."""
 
     all: "tuple[Column, ...]" = Field((), max_length=20, description="Each of these is true.")

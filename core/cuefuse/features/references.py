@@ -12,7 +12,7 @@ from cuefuse.plugin.wants import Gives
 
 
 @dataclass
-class Offer:
+class TrackIndex:
     """The tracks that a pipeline can read: those of extractors, and those of its learners."""
 
     providers: Providers
@@ -30,14 +30,14 @@ class Offer:
         raise ValueError(f"nobody provides the track {track!r}. {suggestion(track, known)}")
 
 
-def offer_in(context: Mapping[str, Any] | None) -> Offer | None:
+def track_index_in(context: Mapping[str, Any] | None) -> TrackIndex | None:
     """None while nothing is known of tracks: outside a pipeline, or in one that reads a table."""
-    return (context or {}).get("offer")
+    return (context or {}).get("track_index")
 
 
 def _known(track: str, info: ValidationInfo) -> str:
-    if offer := offer_in(info.context):
-        offer.require(track)
+    if track_index := track_index_in(info.context):
+        track_index.require(track)
     return track
 
 

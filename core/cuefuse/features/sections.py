@@ -8,7 +8,7 @@ from pydantic import Discriminator, Field, Tag, ValidationInfo, model_validator
 
 from cuefuse.features.candidates import Candidates
 from cuefuse.features.predicates import Column, Seconds
-from cuefuse.features.references import KnownTrack, offer_in
+from cuefuse.features.references import KnownTrack, track_index_in
 from cuefuse.fusion.early import Early
 from cuefuse.fusion.foreign import as_classifier
 from cuefuse.fusion.late import Late
@@ -38,7 +38,7 @@ class Branch(EarlySettings):
 
     @model_validator(mode="after")
     def _reads_something(self, info: ValidationInfo) -> Self:
-        if offer_in(info.context) and not (self.tracks or self.columns):
+        if track_index_in(info.context) and not (self.tracks or self.columns):
             raise ValueError("give it some `tracks` or `columns` to read")
         self.with_stated_weights()
         return self

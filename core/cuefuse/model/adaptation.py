@@ -7,6 +7,7 @@ from typing import Any
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
+from cuefuse.config.layers import of_extractors
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.examples import Data, examples_of, labelled
@@ -35,15 +36,13 @@ def adapt(
     Learners, networks and the decoder go on from their fitted state. The rest of the fusion is kept, unless there is
     enough to fit it anew.
     """
-    overrides = overrides or {}
     # Which preset suits the recordings depends on how they are read, but not on the other settings.
-    reading = {path: value for path, value in overrides.items() if path.startswith("extractors")}
-    loaded = load(start, overrides=reading, registry=registry)
+    loaded = load(start, overrides=of_extractors(overrides), registry=registry)
     if isinstance(loaded, TableModel):
         raise CuefuseError(f"{loaded.name}: a model of tables cannot be adapted. Train its pipeline on all the rows.")
     labels = labelled(load_pipeline(loaded), data)
     model = loaded if isinstance(loaded, Model) else chosen_for_most(loaded, labels, workers).model
-    pipeline = load_pipeline(model).changed(overrides)
+    pipeline = load_pipeline(model).changed(overrides or {})
     examples = examples_of(pipeline, labels, workers)
     return adapt_to_examples(model, examples, pipeline=pipeline)
 

@@ -45,8 +45,8 @@ def _read_in_any_case(pipeline: Config) -> set[str]:
 
     def undisputed(each: Config) -> set[str]:
         # Variants differ in the modality that decides between them.
-        deciding = each.spec.choose and each.offer.require(each.spec.choose.by).modality
-        declared = filter(None, map(each.offer.declared, each.extracted_tracks()))
+        deciding = each.spec.choose and each.track_index.require(each.spec.choose.by).modality
+        declared = filter(None, map(each.track_index.declared, each.extracted_tracks()))
         return {gives.track for gives in declared if gives.modality != deciding}
 
     outcomes = [pipeline] if pipeline.spec.decoder else pipeline.choices() or [pipeline]

@@ -15,7 +15,7 @@ from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.version import __version__
 from cuefuse.config.config import Config
-from cuefuse.config.layers import Layer
+from cuefuse.config.layers import Layer, of_extractors
 from cuefuse.config.problems import PipelineError
 from cuefuse.config.wiring import learners_behind
 from cuefuse.extraction.batch.workers import Workers
@@ -60,6 +60,7 @@ class Model:
     """A pipeline with what its plugins learned. `state["fusion"]` has a state for "boundary", or one for each label."""
 
     def __init__(self, pipeline: Config, state: State, trained_on: Mapping[str, Any] | None = None) -> None:
+        self._trained_with = pipeline
         self.pipeline = pipeline
         self.state = state
         self.trained_on = dict(trained_on or {})
@@ -69,7 +70,7 @@ class Model:
         return f"<Model {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.pipeline, self.state, self.trained_on)
+        return type(self), (self.pipeline, self.state, self.trained_on), {"_trained_with": self._trained_with}
 
     @classmethod
     def fit(
@@ -111,8 +112,7 @@ class Model:
             pipeline = Config.from_layers([layer], registry)
         except PipelineError:
             # The file may name a folder of weights that the user must vouch for, or replace.
-            extractors = {key: value for key, value in overrides.items() if key.startswith("extractors")}
-            pipeline = Config.from_layers([layer, *Layer.of_overrides(extractors)], registry)
+            pipeline = Config.from_layers([layer, *Layer.of_overrides(of_extractors(overrides))], registry)
         check_versions(contents.plugins, versions_of(pipeline.plugins()), path)
         return model_class(pipeline)(pipeline, contents.state, contents.trained_on).under(pipeline.changed(overrides))
 
@@ -130,7 +130,9 @@ class Model:
 
     def under(self, pipeline: Config) -> Self:
         """What this model learned, run by a pipeline that differs only where nothing was learned."""
-        return type(self)(pipeline, state_under(pipeline, self.pipeline, self.state), self.trained_on)
+        model = type(self)(pipeline, state_under(pipeline, self.pipeline, self.state), self.trained_on)
+        model._trained_with = self._trained_with
+        return model
 
     def warnings(self) -> list[str]:
         """Doubts about the data that it was trained on."""
@@ -164,7 +166,7 @@ class Model:
             learners, extracted = learners_behind(learners, names)
         if not isinstance(given, Tracks):
             given = pipeline.extraction(cache).run(Recording.from_path(given, registry=pipeline.registry), extracted)
-        require_same_columns(pipeline, self.state.get("series", {}), given)
+        require_same_columns(pipeline, self._trained_with, self.state.get("series", {}), given)
         for alias, learner in learners.items():
             given = given.plus(derive(learner, self._state_of("learners", alias, learner), given))
         return given

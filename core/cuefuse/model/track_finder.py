@@ -39,19 +39,19 @@ class TrackFinder:
             extractor, track = track, track.provides()[0].track
             self.pipeline = _giving_by(extractor, track, self.pipeline)
         self.track = track
-        known = set(self.pipeline.offer.learned)
-        if pipeline is None and model is None and not self.pipeline.offer.declared(track):
+        known = set(self.pipeline.track_index.learned)
+        if pipeline is None and model is None and not self.pipeline.track_index.declared(track):
             for preset in self.pipeline.registry.presets:
                 fallback = Pipeline.load(preset, overrides=overrides, registry=registry)
-                known |= set(fallback.offer.learned)
+                known |= set(fallback.track_index.learned)
                 if track in known:
                     self.pipeline = fallback
                     break
-        if not self.pipeline.offer.declared(track):
-            known |= self.pipeline.offer.providers.known_tracks()
+        if not self.pipeline.track_index.declared(track):
+            known |= self.pipeline.track_index.providers.known_tracks()
             raise CuefuseError(f"nobody provides the track {track!r}. {suggestion(track, known)}")
         self.segmenter: Segmenter | None = None
-        if track in self.pipeline.offer.learned:
+        if track in self.pipeline.track_index.learned:
             self.segmenter = Segmenter(model=loaded) if isinstance(loaded, Model) else Segmenter(pipeline=self.pipeline)
 
     def extract(self, recording: str | os.PathLike[str] | Recording, cache: Cache | None = None) -> Track:
@@ -62,7 +62,7 @@ class TrackFinder:
             else:
                 tracks = self.pipeline.extraction(cache).run(recording, [self.track])
             if self.track not in tracks:
-                modality = self.pipeline.offer.require(self.track).modality
+                modality = self.pipeline.track_index.require(self.track).modality
                 raise CuefuseError(f"has no {self.track!r}: it lacks the {modality} that this track is made from.")
         return tracks[self.track]
 
@@ -71,6 +71,6 @@ def _giving_by(extractor: Extractor, track: str, pipeline: Pipeline) -> Pipeline
     """The pipeline with this extractor, and with the track's other providers turned off."""
     pipeline = pipeline.changed({"extractors": [extractor]})
     rivals = [
-        pipeline.registry.name_of(e) for e in pipeline.offer.providers.of(track) if type(e) is not type(extractor)
+        pipeline.registry.name_of(e) for e in pipeline.track_index.providers.of(track) if type(e) is not type(extractor)
     ]
     return pipeline.changed({"extractors": dict.fromkeys(rivals, False)})

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, Self, TypeVar
 
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.streams import Frame, SoundBlock
@@ -68,3 +68,7 @@ class Extractor(Plugin):
     @abstractmethod
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         """The tracks by name. One that is left out is absent."""
+
+    def measures_like(self, other: Self) -> bool:
+        """Whether a model that was fitted on the tracks of `other`, which has other settings, can read this one's."""
+        return True

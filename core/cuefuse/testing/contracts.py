@@ -19,7 +19,7 @@ from cuefuse.demo import BULLETIN
 from cuefuse.extraction.engine import Extraction
 from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.providers import Providers
-from cuefuse.features.references import Offer
+from cuefuse.features.references import TrackIndex
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.learning import derive
 from cuefuse.plugin.base import Plugin
@@ -87,7 +87,7 @@ def _check_inside(name: str, track: Track, duration: float) -> None:
 def _check_extractor(extractor: Extractor, recording: Recording, registry: Registry) -> None:
     providers = Providers(registry)
     expect(extractor.provides(), "provides() must name a track")
-    for problem in unmet_wants(extractor, Offer(providers)):
+    for problem in unmet_wants(extractor, TrackIndex(providers)):
         expect(False, problem)
     first, second = (run_with(extractor, extractor.wants(), recording, registry) for _ in range(2))
     expect(first, f"it gave no track for {recording.path.name}. {ANOTHER_RECORDING}")

@@ -1,7 +1,7 @@
 """How much the words before each sentence have in common with the words from it on, at several scales."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -70,6 +70,9 @@ class _Cohesion(Extractor):
 
     def provides(self) -> Sequence[Gives]:
         return [Gives(self.name, Series, "words")]
+
+    def measures_like(self, other: Self) -> bool:
+        return self.scales == other.scales
 
 
 class Cohesion(_Cohesion):

@@ -1,6 +1,9 @@
 """What each sentence means, as a vector."""
 
+import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
 
 from pydantic import Field
 
@@ -10,6 +13,8 @@ from cuefuse_plugins.text.sentence_encoder import encode, encoder_folder
 
 ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CHECKSUMS = {ENGLISH_MODEL: 236.854, MULTILINGUAL_MODEL: 303.586}
+"""The sum of the first layer norm's weights. Unlike a file's digest, it is the same in a copy that was saved anew."""
 
 
 class Embeddings(Extractor):
@@ -30,7 +35,27 @@ class Embeddings(Extractor):
     def download(self) -> None:
         encoder_folder(self.model)
 
+    def measures_like(self, other: Self) -> bool:
+        """Each model has a space of its own. A folder passes for a copy, unless its weights show that it is none."""
+        if not (Path(self.model).is_absolute() or Path(other.model).is_absolute()):
+            return False
+        mine, theirs = _checksum(self.model), _checksum(other.model)
+        return mine is None or theirs is None or math.isclose(mine, theirs, rel_tol=1e-4)
+
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         sentences = inputs.tracks.required("sentences", Text)
         vectors = encode(self.model, [normalise(text) for text in sentences.texts], threads=inputs.threads)
         return {"embeddings": Series(sentences.starts, vectors, examined=sentences.examined)}
+
+
+def _checksum(model: str) -> float | None:
+    """None where it would take a download to tell, or the folder is damaged, which is reported when it is used."""
+    if not Path(model).is_absolute():
+        return CHECKSUMS.get(model)
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        with safe_open(Path(model) / "model.safetensors", "numpy") as tensors:
+            return float(tensors.get_tensor("embeddings.LayerNorm.weight").sum(dtype=float))
+    except (OSError, TypeError, SafetensorError):
+        return None

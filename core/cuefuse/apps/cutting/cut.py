@@ -17,12 +17,12 @@ from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.source import Source
-from cuefuse.io.exchange.headings import heading, one_line
 from cuefuse.io.exchange.reading import read_labels
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.corrections import whole_segmentation
+from cuefuse.timeline.headings import heading, one_line
 from cuefuse.timeline.intervals import complement, union
 from cuefuse.timeline.segments import COMMERCIAL, TOUCHING, Segment, Segments, clock
 from cuefuse.timeline.tracks import Text

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuefuse.base.errors import CuefuseError
-from cuefuse.io.exchange.headings import tagged_heading
+from cuefuse.timeline.headings import tagged_heading
 from cuefuse.timeline.segments import UNKNOWN, Segment, Segments
 
 if TYPE_CHECKING:

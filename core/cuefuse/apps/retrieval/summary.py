@@ -35,7 +35,7 @@ def describe(
     described = {}
     for name, view in views.items():
         if (track := tracks.get(view.track)) is not None:
-            providers = pipeline.offer.providers.of(view.track)
+            providers = pipeline.track_index.providers.of(view.track)
             makers = [plugin_key(provider, pipeline.registry, cache or Cache()) for provider in providers]
             space = key_of(makers, track.columns) if isinstance(track, Series) else ""
             described[name] = _pooled(view, track, stretches - EARLY) | {"space": space}
@@ -67,7 +67,7 @@ class Summariser:
     @cached_property
     def _finished(self) -> Finished:
         pipeline, viewed = self.segmenter.pipeline, [view.track for view in self.views.views.values()]
-        return Finished(pipeline, self.segmenter.model, pipeline.offer.providers.behind(viewed))
+        return Finished(pipeline, self.segmenter.model, pipeline.track_index.providers.behind(viewed))
 
     def summary(self, recording: Recording, cache: Cache) -> State:
         """The recording's `segments` as rows, their descriptions in each of the `views`, and the `preset` used."""

@@ -49,20 +49,21 @@ class Views(Settings):
 
 
 def load_views(path: str | os.PathLike[str] | None, pipeline: Pipeline) -> Views:
-    """The user's file or else the built-in one, checked against the tracks that the pipeline's extractors offer."""
+    """The user's file or else the built-in one, checked against the tracks that the pipeline's extractors provide."""
     registry = pipeline.registry
     shipped = (preset.parent / BESIDE_PRESETS for preset in registry.presets.values())
     if not (path := path or next(filter(Path.is_file, shipped), None)):
         raise CuefuseError("no installed package says how to compare segments. Name a file with --views.")
     document = YamlDocument.read(Path(path))
     try:
-        views = Views.model_validate(document.data, context={"registry": registry, "offer": pipeline.offer})
+        views = Views.model_validate(document.data, context={"registry": registry, "track_index": pipeline.track_index})
     except ValidationError as error:
         raise PipelineError.listing(list(problems_in(error, Views, registry)), [Layer(document)]) from None
     problems = [
         Problem(("views", name), "a view reads an extractor's Series with a `distance`, or its Text without one.")
         for name, view in views.views.items()
-        if getattr(pipeline.offer.providers.declared(view.track), "kind", None) != (Series if view.distance else Text)
+        if getattr(pipeline.track_index.providers.declared(view.track), "kind", None)
+        != (Series if view.distance else Text)
     ]
     if problems:
         raise PipelineError.listing(problems, [Layer(document)])

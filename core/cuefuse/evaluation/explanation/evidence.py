@@ -12,7 +12,7 @@ from cuefuse.timeline.scores import BOUNDARY, Scores
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CandidateEvidence:
     """What was seen at the `candidate` that stands for a `time`, if one was in reach. The strongest reason is first.
 
     `modalities` holds the log-odds that the answer would lose if all of a modality's cues were usual.
@@ -26,7 +26,9 @@ class Evidence:
     label: str = BOUNDARY
 
 
-def evidence_at(model: Model, analysis: Analysis, times: Sequence[float], *, reach: float = 2.0) -> list[Evidence]:
+def evidence_at(
+    model: Model, analysis: Analysis, times: Sequence[float], *, reach: float = 2.0
+) -> list[CandidateEvidence]:
     """Each time stands for the best candidate within `reach` seconds, or else the nearest within the tolerance.
 
     Where spans are judged, it stands for the span that holds it, under that span's likeliest label.
@@ -34,7 +36,7 @@ def evidence_at(model: Model, analysis: Analysis, times: Sequence[float], *, rea
     scores, spec = analysis.scores, model.pipeline.spec
     rows = [_candidate(scores, time, 0 if spec.detects else reach, spec.tolerance) for time in times]
     found = [
-        Evidence(time, None if row is None else float(scores.starts[row]))
+        CandidateEvidence(time, None if row is None else float(scores.starts[row]))
         for time, row in zip(times, rows, strict=True)
     ]
     scored = {at: row for at, row in enumerate(rows) if row is not None and not np.isnan(scores.log_odds[row]).all()}
@@ -46,7 +48,9 @@ def evidence_at(model: Model, analysis: Analysis, times: Sequence[float], *, rea
         probabilities = np.exp(odds.from_log_odds(scores.log_odds[picked, column])[:, 1]).tolist()
         modalities, reasons = modalities_at(model, analysis, label, picked), reasons_at(model, analysis, label, picked)
         for n, at in enumerate(chosen):
-            found[at] = Evidence(times[at], found[at].candidate, probabilities[n], modalities[n], reasons[n], label)
+            found[at] = CandidateEvidence(
+                times[at], found[at].candidate, probabilities[n], modalities[n], reasons[n], label
+            )
     return found
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated
-from cuefuse.evaluation.explanation.evidence import Evidence, evidence_at
+from cuefuse.evaluation.explanation.evidence import CandidateEvidence, evidence_at
 from cuefuse.fusion.shares import mean_shares
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Analysis, Model
@@ -40,7 +40,7 @@ class TimeExplanation(Tabulated):
     """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate."""
 
     verdict: str
-    evidence: Evidence
+    evidence: CandidateEvidence
     words: str = ""
 
     def heading(self) -> str:
@@ -128,7 +128,7 @@ def _words(model: Model, analysis: Analysis, time: float | None) -> str:
     return next((text for own in texts for start, text in zip(own.starts, own.texts, strict=True) if start == time), "")
 
 
-def _judgement(evidence: Evidence) -> str:
+def _judgement(evidence: CandidateEvidence) -> str:
     if evidence.candidate is None:
         return "No candidate lies near, so nothing was judged there."
     where = f"The candidate at {clock(evidence.candidate)}"

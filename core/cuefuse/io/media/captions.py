@@ -6,10 +6,10 @@ import av
 from av.stream import Disposition, Stream
 from av.subtitles.subtitle import AssSubtitle
 
-from cuefuse.io.exchange.rolling import each_word_once
 from cuefuse.io.media.demuxer import Demuxer, Packet, is_default
 from cuefuse.io.media.eia608 import LINGERING, Pair, caption_lines, lines_as_text
 from cuefuse.timeline.tracks import Text
+from cuefuse.toolkit.rolling import each_word_once
 
 _A53 = re.compile(rb"GA94\x03(.).", re.DOTALL)
 """Opens caption data in MPEG-2 user data and in an H.264 or HEVC SEI (ATSC A/53); the byte holds the count."""

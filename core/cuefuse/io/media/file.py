@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuefuse.base.arrays import Floats
-from cuefuse.io.exchange.headings import from_headings
 from cuefuse.plugin.streams import Frame, Frames, MediaInfo, Sound, SoundBlock, Stream
+from cuefuse.timeline.headings import from_headings
 from cuefuse.timeline.intervals import union
 from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Series, Text
