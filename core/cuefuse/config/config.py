@@ -118,11 +118,8 @@ class Config:
     def extracted_tracks(self) -> list[str]:
         """The extractors' tracks that the pipeline reads."""
         spec = self.spec
-        names = [
-            *(spec.candidates.tracks() if spec.candidates else ()),
-            *self.fused_tracks(),
-            *self.track_index.learned,
-        ]
+        names = [*(spec.candidates.tracks() if spec.candidates else ()), *self.fused_tracks()]
+        names += self.track_index.learned
         names += [need.track for plugin in (spec.decoder, *spec.titlers) if plugin for need in plugin.wants()]
         return learners_behind(spec.learners, names)[1]
 
@@ -130,10 +127,8 @@ class Config:
         return Extraction(self.track_index.providers, cache or Cache(), self.spec.without)
 
     def layout(self, series: Mapping[str, Sequence[str]]) -> Layout | None:
-        spec = self.spec
-        return (
-            Layout(spec.candidates, spec.fusion, self.track_index, series) if spec.candidates and spec.fusion else None
-        )
+        candidates, fusion = self.spec.candidates, self.spec.fusion
+        return Layout(candidates, fusion, self.track_index, series) if candidates and fusion else None
 
     def unscored(self, tracks: Tracks) -> Scores:
         """What a decoder gets from a pipeline that has no fusion."""
@@ -167,9 +162,8 @@ class Config:
 
     def extractors(self) -> list[Extractor]:
         """Every extractor that may run."""
-        return self.track_index.providers.behind(
-            self.extracted_tracks() + ([self.spec.choose.by] if self.spec.choose else [])
-        )
+        choosing = [self.spec.choose.by] if self.spec.choose else []
+        return self.track_index.providers.behind(self.extracted_tracks() + choosing)
 
     def plugins(self) -> list[Plugin]:
         spec = self.spec

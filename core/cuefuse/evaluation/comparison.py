@@ -18,7 +18,7 @@ from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.fusion.folds import Fold
 from cuefuse.io import outputs
 from cuefuse.model.examples import Data
-from cuefuse.model.loading import load_pipeline
+from cuefuse.model.loading import Loadable, load_pipeline
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.registry import Registry
 
@@ -68,7 +68,7 @@ class Comparison(Tabulated):
 def compare(
     data: Data,
     *,
-    pipelines: Sequence[str | os.PathLike[str] | Pipeline] | Mapping[str, str | os.PathLike[str] | Pipeline],
+    pipelines: Sequence[Loadable] | Mapping[str, Loadable],
     variants: bool = True,
     baselines: bool = True,
     learning_curves: bool = True,

@@ -1,6 +1,5 @@
 """Scores a model, or cross-validates a pipeline, on labelled recordings or a table."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,8 +13,8 @@ from cuefuse.evaluation.table_validation import LabelledRows, score_table
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.model.examples import Data
-from cuefuse.model.loading import load_pipeline
-from cuefuse.model.model import Model, TableModel
+from cuefuse.model.loading import Loadable, load_pipeline
+from cuefuse.model.model import TableModel
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
@@ -24,8 +23,8 @@ from cuefuse.plugin.registry import Registry
 def evaluate(
     data: Data,
     *,
-    model: str | os.PathLike[str] | Model | None = None,
-    pipeline: str | os.PathLike[str] | Pipeline | None = None,
+    model: Loadable | None = None,
+    pipeline: Loadable | None = None,
     folds: int | None = None,
     leave_one_out: bool = False,
     holdout: float | None = None,

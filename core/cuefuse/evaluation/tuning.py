@@ -2,7 +2,6 @@
 
 import json
 import math
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -19,7 +18,7 @@ from cuefuse.evaluation.report import Report
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.fusion.folds import Fold
 from cuefuse.model.examples import Data
-from cuefuse.model.loading import load_pipeline
+from cuefuse.model.loading import Loadable, load_pipeline
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.registry import Registry
 
@@ -75,7 +74,7 @@ class Tuning(Tabulated):
 def tune(
     data: Data,
     *,
-    pipeline: str | os.PathLike[str] | Pipeline,
+    pipeline: Loadable,
     grid: Mapping[str, Sequence[Any]],
     folds: int | None = None,
     leave_one_out: bool = False,

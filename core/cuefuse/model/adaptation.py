@@ -1,7 +1,6 @@
 """Adapts a fitted preset or model to a show, from a few labelled recordings."""
 
 import logging
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,7 +10,7 @@ from cuefuse.config.layers import of_extractors
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.examples import Data, examples_of, labelled
-from cuefuse.model.loading import load, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_pipeline
 from cuefuse.model.model import Model, TableModel
 from cuefuse.model.training import fit_examples
 from cuefuse.plugin.registry import Registry
@@ -24,7 +23,7 @@ BOUNDARIES_FOR_FUSION = 200
 
 
 def adapt(
-    start: str | os.PathLike[str] | Model,
+    start: Loadable,
     data: Data,
     *,
     overrides: Mapping[str, Any] | None = None,

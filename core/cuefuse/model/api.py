@@ -7,9 +7,8 @@ from typing import Any, TypeAlias
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.examples import Data
-from cuefuse.model.loading import load_pipeline
+from cuefuse.model.loading import Loadable, load_pipeline
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.model.track_finder import TrackFinder
 from cuefuse.plugin.extractor import Extractor
@@ -24,8 +23,8 @@ Input: TypeAlias = str | os.PathLike[str] | Recording
 def segment(
     recording: Input,
     *,
-    pipeline: str | os.PathLike[str] | Pipeline | None = None,
-    model: str | os.PathLike[str] | Model | None = None,
+    pipeline: Loadable | None = None,
+    model: Loadable | None = None,
     fast: bool = False,
     count: int | None = None,
     shortest: float | None = None,
@@ -46,8 +45,8 @@ def extract(
     recording: Input,
     track: str | Extractor,
     *,
-    pipeline: str | os.PathLike[str] | Pipeline | None = None,
-    model: str | os.PathLike[str] | Model | None = None,
+    pipeline: Loadable | None = None,
+    model: Loadable | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> Track:
@@ -61,7 +60,7 @@ def extract(
 def train(
     data: Data,
     *,
-    pipeline: str | os.PathLike[str] | Pipeline,
+    pipeline: Loadable,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
     workers: Workers | None = None,

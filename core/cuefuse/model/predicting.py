@@ -12,7 +12,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated
 from cuefuse.io.exchange.sheet import guarded, sheet_text
 from cuefuse.io.recordings.dataset import as_inputs
-from cuefuse.model.loading import load
+from cuefuse.model.loading import Loadable, load
 from cuefuse.model.model import Model, TableModel
 from cuefuse.model.tables.sheets import Paths
 from cuefuse.model.tables.table import WHOLE
@@ -56,7 +56,7 @@ def _as_text(cell: str) -> str:
 def predict(
     data: str | os.PathLike[str] | Paths,
     *,
-    model: str | os.PathLike[str] | Model,
+    model: Loadable,
     encoding: str | None = None,
     registry: Registry | None = None,
 ) -> Predictions:

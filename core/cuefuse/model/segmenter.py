@@ -15,9 +15,8 @@ from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.examples import Data
 from cuefuse.model.finished import Finished
-from cuefuse.model.loading import load, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_pipeline
 from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Pipeline
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import Segment, Segments
@@ -31,8 +30,8 @@ class Segmenter:
     def __init__(
         self,
         *,
-        pipeline: str | os.PathLike[str] | Pipeline | None = None,
-        model: str | os.PathLike[str] | Model | None = None,
+        pipeline: Loadable | None = None,
+        model: Loadable | None = None,
         fast: bool = False,
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,

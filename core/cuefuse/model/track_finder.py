@@ -7,7 +7,7 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.loading import load, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
@@ -26,8 +26,8 @@ class TrackFinder:
         self,
         track: str | Extractor,
         *,
-        pipeline: str | os.PathLike[str] | Pipeline | None = None,
-        model: str | os.PathLike[str] | Model | None = None,
+        pipeline: Loadable | None = None,
+        model: Loadable | None = None,
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
     ) -> None:
@@ -70,7 +70,5 @@ class TrackFinder:
 def _giving_by(extractor: Extractor, track: str, pipeline: Pipeline) -> Pipeline:
     """The pipeline with this extractor, and with the track's other providers turned off."""
     pipeline = pipeline.changed({"extractors": [extractor]})
-    rivals = [
-        pipeline.registry.name_of(e) for e in pipeline.track_index.providers.of(track) if type(e) is not type(extractor)
-    ]
-    return pipeline.changed({"extractors": dict.fromkeys(rivals, False)})
+    rivals = [each for each in pipeline.track_index.providers.of(track) if type(each) is not type(extractor)]
+    return pipeline.changed({"extractors": {pipeline.registry.name_of(rival): False for rival in rivals}})

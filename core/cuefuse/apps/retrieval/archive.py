@@ -24,8 +24,7 @@ from cuefuse.io.exchange.writing import render
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.examples import Data
-from cuefuse.model.model import Model
-from cuefuse.model.pipeline import Pipeline
+from cuefuse.model.loading import Loadable
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.segments import COMMERCIAL, Segment, clock
@@ -56,8 +55,8 @@ class Archive:
         self,
         data: Data,
         *,
-        pipeline: str | os.PathLike[str] | Pipeline | None = None,
-        model: str | os.PathLike[str] | Model | None = None,
+        pipeline: Loadable | None = None,
+        model: Loadable | None = None,
         views: str | os.PathLike[str] | None = None,
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,

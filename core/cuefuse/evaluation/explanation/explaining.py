@@ -10,8 +10,8 @@ from cuefuse.base.tabulated import Tabulated
 from cuefuse.evaluation.explanation.evidence import CandidateEvidence, evidence_at
 from cuefuse.fusion.shares import mean_shares
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.loading import Loadable
 from cuefuse.model.model import Analysis, Model
-from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.registry import Registry
@@ -59,8 +59,8 @@ def explain(
     recording: str | os.PathLike[str] | Recording | None = None,
     *,
     at: float | None = None,
-    pipeline: str | os.PathLike[str] | Pipeline | None = None,
-    model: str | os.PathLike[str] | Model | None = None,
+    pipeline: Loadable | None = None,
+    model: Loadable | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> ModelExplanation | TimeExplanation:
