@@ -13,6 +13,7 @@ from tests.synthetic import subtitles, tone, write_sound
 
 SETTINGS = {
     "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
+    "breaks": {"words": "label_terms"},
     "whisper": {"model": "tiny"},
     "features": {"file": "energy"},
 }
