@@ -44,7 +44,9 @@ class Logistic(Linear):
         from sklearn.linear_model import LogisticRegression
 
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fitted = LogisticRegression(C=self.C, max_iter=self.iterations).fit(X, y)
+            # scikit-learn 1.10 replaced C with its inverse.
+            strength = {"alpha": 1 / self.C} if hasattr(LogisticRegression(), "alpha") else {"C": self.C}
+            fitted = LogisticRegression(**strength, max_iter=self.iterations).fit(X, y)
         return {"weights": fitted.coef_.astype(float), "bias": fitted.intercept_.astype(float)}
 
     def is_calibrated(self) -> bool:

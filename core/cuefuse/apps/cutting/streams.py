@@ -129,7 +129,9 @@ class SoundEncoder:
         codec = av.Codec(own if is_usable and name in output.supported_codecs else fallback, "w")
         self._rate = source.rate if source.rate in (codec.audio_rates or [source.rate]) else 48_000
         channels = min(source.channels, 2) if codec.name == "libmp3lame" else source.channels
-        stream = output.add_stream(codec.name, self._rate, layout=f"{channels}c")
+        # FFmpeg 9.1's default AAC coder can loop for ever on a sound between silences.
+        options = {"aac_coder": "twoloop"} if codec.name == "aac" else {}
+        stream = output.add_stream(codec.name, self._rate, layout=f"{channels}c", options=options)
         assert isinstance(stream, av.AudioStream)
         if source.format.name in [format.name for format in codec.audio_formats or ()]:
             stream.codec_context.format = source.format
