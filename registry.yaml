@@ -542,7 +542,7 @@ plugins:
 - kind: reader
   name: csv
   import: cuefuse_plugins.formats.spreadsheet:CsvReader
-  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label, title and checked.'
+  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label, title and checked; the rest are notes.'
 - kind: reader
   name: edl
   import: cuefuse_plugins.formats.edl:EdlReader

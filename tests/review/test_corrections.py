@@ -4,10 +4,14 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cuefuse
 from cuefuse import Segments
+from cuefuse.toolkit.targets import LEFT_OUT, boundary_targets
+from cuefuse_plugins.formats.json_documents import JsonReader
+from cuefuse_plugins.formats.spreadsheet import CsvReader
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
 
@@ -72,3 +76,13 @@ def test_a_model_fills_the_unknown_stretches_of_stored_corrections(tmp_path):
         s.start for s in cuefuse.segment(tmp_path / "show.vtt", model=model)[2:]
     ]
     assert len(hits) > 2
+
+
+def test_a_place_that_is_checked_alone_teaches_that_place_alone():
+    rows = "0,100,story,,,no,,40\n100,200,story,,,no,yes,\n200,300,story,,,no,,\n"
+    text = f"start,end,label,title,confidence,checked,start_checked,dismissed\n{rows}"
+    labels = CsvReader().labels(text)
+    targets = boundary_targets(np.arange(0, 300, 20.0), cuefuse.checked_parts(labels), tolerance=5)
+    assert {20 * row: target for row, target in enumerate(targets) if target != LEFT_OUT} == {40: 0, 100: 1}
+    kept = JsonReader().labels(cuefuse.render(CsvReader().labels(cuefuse.render(labels, "csv")), "json"))
+    assert [(s.start_checked, list(s.dismissed)) for s in kept] == [(False, [40]), (True, []), (False, [])]

@@ -54,5 +54,5 @@ def _stretches(examples: Sequence[Example], count: int) -> Iterator[InnerFold]:
 
 def _hiding(labels: Segments, start: float, end: float) -> Segments:
     before = [replace(s, end=min(s.end, start)) for s in labels if s.start < start]
-    after = [replace(s, start=max(s.start, end)) for s in labels if s.end > end]
+    after = [s if s.start >= end else replace(s, start=end, start_checked=False) for s in labels if s.end > end]
     return Segments([*before, Segment(start, end, UNKNOWN), *after], meta=labels.meta)

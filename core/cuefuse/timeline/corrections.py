@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from cuefuse.timeline.segments import UNKNOWN, Segment, Segments
 
@@ -10,9 +11,17 @@ SLIVER = 1.0
 
 
 def checked_parts(labels: Segments) -> Segments:
-    """The truth to train on and score against: each run of unchecked segments becomes one `unknown`."""
+    """The truth to train on and score against: each run of unchecked segments becomes one `unknown`.
+
+    A run is divided at each start that is checked, and keeps the times that were dismissed in it.
+    """
     marked = Segments(replace(s, label=UNKNOWN) if s.checked is False else s for s in labels)
-    unknown = (Segment(start, end, UNKNOWN) for start, end in marked.intervals(UNKNOWN).tolist())
+    starts, dismissed = {s.start for s in labels if s.start_checked}, [t for s in labels for t in s.dismissed]
+    unknown = (
+        Segment(a, b, UNKNOWN, start_checked=a in starts, dismissed=tuple(t for t in dismissed if a <= t < b))
+        for start, end in marked.intervals(UNKNOWN).tolist()
+        for a, b in pairwise([start, *sorted(time for time in starts if start < time < end), end])
+    )
     return Segments([*(s for s in marked if s.label not in (UNKNOWN, "")), *unknown], meta=labels.meta)
 
 

@@ -33,6 +33,8 @@ class Segment:
 
     In a label file that gives starts only, the last `end` is infinite until the recording's length is known.
     `line` is where the segment stood in that file. `checked` says whether a person has checked it, where that is known.
+    Of a segment that is not checked as a whole, a person may have checked the start (`start_checked`), and found no
+    boundary at the times in `dismissed`. `notes` holds the cells of a user's own columns, by heading.
     """
 
     start: float
@@ -43,6 +45,9 @@ class Segment:
     line: int | None = field(default=None, compare=False, repr=False)
     checked: bool | None = field(default=None, repr=False)
     label_confidence: float | None = None
+    start_checked: bool = field(default=False, repr=False)
+    dismissed: Sequence[float] = field(default=(), compare=False, repr=False)
+    notes: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def duration(self) -> float:

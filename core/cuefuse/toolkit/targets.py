@@ -18,7 +18,10 @@ MOSTLY, HARDLY = 0.5, 0.1
 
 
 def boundary_targets(times: Floats, labels: Segments, *, tolerance: float, neighbours: float | None = None) -> Array:
-    """The nearest candidate to a true boundary is the positive, and its close neighbours are left out."""
+    """The nearest candidate to a true boundary is the positive, and its close neighbours are left out.
+
+    In and beside an unknown stretch, only the places that a person has checked one by one are used.
+    """
     targets = np.zeros(len(times), dtype=int)
     truth = labels.boundaries()
     if len(truth) and len(times):
@@ -28,6 +31,11 @@ def boundary_targets(times: Floats, labels: Segments, *, tolerance: float, neigh
         targets[picks[np.abs(times[picks] - truth) <= tolerance]] = 1
     unknown = labels.intervals(UNKNOWN)
     targets[intervals.contains(intervals.union(unknown[:, 0] - tolerance, unknown[:, 1] + tolerance), times)] = LEFT_OUT
+    dismissed = [time for s in labels for time in s.dismissed if s.start <= time < s.end]
+    for places, target in ((dismissed, 0), ([s.start for s in labels[1:] if s.start_checked], 1)):
+        if places and len(times):
+            picks = intervals.nearest(times, np.array(places))
+            targets[picks[np.abs(times[picks] - places) <= tolerance]] = target
     return targets
 
 

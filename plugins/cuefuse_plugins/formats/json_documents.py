@@ -48,6 +48,8 @@ class _Chapter(_Part):
     confidence: float | None = None
     label_confidence: float | None = None
     checked: bool | None = None
+    start_checked: bool = False
+    dismissed: list[Seconds] = []
     toc: bool = True
 
 
@@ -100,6 +102,8 @@ class JsonReader(Reader):
                 c.confidence,
                 checked=c.checked,
                 label_confidence=c.label_confidence,
+                start_checked=c.start_checked,
+                dismissed=c.dismissed,
             )
             for c in document.chapters
             if c.toc  # the others only change a podcast's picture
@@ -135,6 +139,8 @@ class JsonWriter(Writer):
                 "confidence": None if s.confidence is None else round(s.confidence, 3),
                 "label_confidence": None if s.label_confidence is None else round(s.label_confidence, 3),
                 **({} if s.checked is None else {"checked": s.checked}),
+                **({"start_checked": True} if s.start_checked else {}),
+                **({"dismissed": list(s.dismissed)} if s.dismissed else {}),
             }
             for s in segments
         ]

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from cuefuse import (
     STORY,
@@ -28,11 +29,12 @@ END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", 
 DURATION = ("duration", "length")
 LABEL = ("label", "type", "class", "kind", "category")
 TITLE = ("title", "chapter_title", "headline", "name", "topic", "chapter", "story", "text", "description")
+CONFIDENCE, CHECKED, START_CHECKED, DISMISSED = "confidence", "checked", "start_checked", "dismissed"
 YES, NO = ("yes", "y", "true", "1", "x", "✓"), ("no", "n", "false", "0")
 
 
 class CsvReader(Reader):
-    """Labels from a spreadsheet: a start, and any of end, duration, label, title and checked."""
+    """Labels from a spreadsheet: a start, and any of end, duration, label, title and checked; the rest are notes."""
 
     name = "csv"
     suffixes = (".csv", ".tsv")
@@ -43,19 +45,17 @@ class CsvReader(Reader):
         starts = sheet.times(sheet.column(*START)).tolist()
         labels = _in_one_case([headings.label_named(label) for label in sheet.texts(sheet.find(*LABEL))])
         titles = sheet.texts(sheet.find(*TITLE))
-        confidence = sheet.find("confidence")
+        confidence = sheet.find(CONFIDENCE)
         confidences = [math.nan] * len(starts) if confidence is None else sheet.numbers(confidence).tolist()
         segments = []
-        for start, end, label, title, sure, checked, line in zip(
-            starts, _ends(sheet, starts), labels, titles, confidences, _checks(sheet), sheet.lines, strict=True
+        for start, end, label, title, sure, review, line in zip(
+            starts, _ends(sheet, starts), labels, titles, confidences, _reviews(sheet), sheet.lines, strict=True
         ):
             if math.isnan(start):
                 raise LineError(line, "this row has no start.")
             end = math.inf if math.isnan(end) else end
-            segments.append(
-                Segment(start, end, label, title, None if math.isnan(sure) else sure, line, checked=checked)
-            )
-        if any(labels) or (sheet.find("checked") is not None and sheet.find(*LABEL) is not None):
+            segments.append(Segment(start, end, label, title, None if math.isnan(sure) else sure, line, **review))
+        if any(labels) or (sheet.find(CHECKED) is not None and sheet.find(*LABEL) is not None):
             # In corrections, a row with no label is a gap between labels.
             return Segments(s if s.label or s.checked is not None else replace(s, label=STORY) for s in segments)
         return Segments(headings.from_headings(segments))
@@ -69,20 +69,22 @@ class CsvWriter(Writer):
     open_ended = True
 
     def segments(self, segments: Segments) -> str:
-        header = ["start", "end", "label", "title", "confidence"]
-        header += ["checked"] if any(segment.checked is not None for segment in segments) else []
-        rows = (
-            [
-                times.seconds_text(segment.start),
-                times.seconds_text(segment.end) if math.isfinite(segment.end) else "",
-                guarded(segment.label),
-                guarded(segment.title),
-                "" if segment.confidence is None else f"{segment.confidence:.3f}",
-                "no" if segment.checked is False else "yes",
-            ][: len(header)]
-            for segment in segments
-        )
-        return sheet_text(header, rows)
+        columns = {
+            "start": [times.seconds_text(s.start) for s in segments],
+            "end": [times.seconds_text(s.end) if math.isfinite(s.end) else "" for s in segments],
+            "label": [guarded(s.label) for s in segments],
+            "title": [guarded(s.title) for s in segments],
+            CONFIDENCE: ["" if s.confidence is None else f"{s.confidence:.3f}" for s in segments],
+        }
+        if any(s.checked is not None for s in segments):
+            columns[CHECKED] = ["no" if s.checked is False else "yes" for s in segments]
+        if any(s.start_checked or s.dismissed for s in segments):
+            columns[START_CHECKED] = ["yes" if s.start_checked else "" for s in segments]
+            columns[DISMISSED] = [" ".join(map(times.seconds_text, s.dismissed)) for s in segments]
+        for name in dict.fromkeys(name for s in segments for name in s.notes):
+            cells = (s.notes.get(name, "") for s in segments)
+            columns.setdefault(guarded(name), [cell if _is_number(cell) else guarded(cell) for cell in cells])
+        return sheet_text(list(columns), zip(*columns.values(), strict=True))
 
     def track(self, track: Track) -> str:
         header = ["start", "end", "label"]
@@ -106,11 +108,38 @@ def _ends(sheet: Sheet, starts: list[float]) -> list[float]:
     return [math.nan] * len(starts)
 
 
-def _checks(sheet: Sheet) -> list[bool | None]:
-    cells = [cell.strip().casefold() for cell in sheet.texts(sheet.find("checked"))]
+def _reviews(sheet: Sheet) -> list[dict[str, Any]]:
+    """For each row, what a person has added to it, as fields of a segment."""
+    fields = zip(_checks(sheet, CHECKED), _checks(sheet, START_CHECKED), _dismissed(sheet), _notes(sheet), strict=True)
+    return [
+        {"checked": checked, "start_checked": bool(start_checked), "dismissed": dismissed, "notes": notes}
+        for checked, start_checked, dismissed, notes in fields
+    ]
+
+
+def _dismissed(sheet: Sheet) -> list[tuple[float, ...]]:
+    cells = [cell.replace(",", ".").split() for cell in sheet.texts(sheet.find(DISMISSED))]
+    for cell, line in zip(cells, sheet.lines, strict=True):
+        if not all(map(_is_number, cell)):
+            raise LineError(line, f"`{DISMISSED}` must be seconds with spaces between them, not {' '.join(cell)!r}.")
+    return [tuple(map(float, cell)) for cell in cells]
+
+
+def _notes(sheet: Sheet) -> list[dict[str, str]]:
+    """The cells of the columns that mean nothing to us. One with no heading, or a repeated one, gets its number."""
+    ours = [START, END, DURATION, LABEL, TITLE, *([name] for name in (CONFIDENCE, CHECKED, START_CHECKED, DISMISSED))]
+    columns: dict[str, list[str]] = {}
+    for column in sorted(set(range(len(sheet.header))) - {sheet.find(*names) for names in ours}):
+        name = sheet.header[column]
+        columns[name if name and name not in columns else f"{name or 'column'} {column + 1}"] = sheet.texts(column)
+    return [{name: cells[row] for name, cells in columns.items()} for row in range(len(sheet.rows))]
+
+
+def _checks(sheet: Sheet, column: str) -> list[bool | None]:
+    cells = [cell.strip().casefold() for cell in sheet.texts(sheet.find(column))]
     for cell, line in zip(cells, sheet.lines, strict=True):
         if cell and cell not in YES + NO:
-            raise LineError(line, f"`checked` must be yes or no, not {cell!r}.")
+            raise LineError(line, f"`{column}` must be yes or no, not {cell!r}.")
     return [cell in YES if cell else None for cell in cells]
 
 
