@@ -68,7 +68,8 @@ def test_the_headline_shown_longest_and_not_the_last_storys():
         (42, 50, "iPhone sales fall", "headline"),
     ]
     segments = Segments([Segment(0, 20), Segment(20, 40), Segment(40, 60)])
-    titles = Headline().titles({}, segments, Tracks({"screen_text": Text(*zip(*rows, strict=True))}, duration=60))
+    *shown, roles = zip(*rows, strict=True)
+    titles = Headline().titles({}, segments, Tracks({"screen_text": Text(*shown, labels=roles)}, duration=60))
     assert titles == ["Storm Closes Bridge to the City", "", "iPhone sales fall"]
 
 

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -35,7 +35,7 @@ from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.model.tables.table import FeatureTable
 from cuefuse.model.training import fit_examples
 from cuefuse.plugin.guard import as_plugin_error
-from cuefuse.plugin.learner import Controls, Trainable
+from cuefuse.plugin.learner import Controls, Titler, Trainable
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import Segments
@@ -191,13 +191,30 @@ class Model:
             segments = decoder.decode(self.state.get("decoder") or {}, scores, tracks, controls or Controls())
             if not (decoder.detects or segments.cover(tracks.duration)):
                 raise PluginError(f"the decoder {decoder.name!r} must cover the recording with gapless segments.")
-        for titler in self.pipeline.spec.titlers:
-            state = self._state_of("titlers", titler.name, titler)
-            if state is not None and can_run(titler, tracks) and not all(segment.title for segment in segments):
+        for titler, state in self._titlers_for(tracks):
+            if not all(segment.title for segment in segments):
                 with as_plugin_error(titler):
                     titled = zip(segments, titler.titles(state, segments, tracks), strict=True)
                     segments = Segments(replace(segment, title=segment.title or title) for segment, title in titled)
         return Segments(segments, meta={"duration": tracks.duration, "model": self.name})
+
+    def summaries(self, given: Given, segments: Segments, *, cache: Cache | None = None) -> list[str]:
+        """A sentence or two on each segment, found or corrected, from the first titler that has any to give."""
+        titlers, summaries = self.pipeline.spec.titlers, [""] * len(segments)
+        tracks = self.tracks(given, [need.track for titler in titlers for need in titler.wants()], cache=cache)
+        segments = segments.closed_at(tracks.duration)
+        for titler, state in self._titlers_for(tracks):
+            if not all(summaries):
+                with as_plugin_error(titler):
+                    offered = zip(summaries, titler.summaries(state, segments, tracks), strict=True)
+                    summaries = [summary or other for summary, other in offered]
+        return summaries
+
+    def _titlers_for(self, tracks: Tracks) -> Iterator[tuple[Titler, State]]:
+        for titler in self.pipeline.spec.titlers:
+            state = self._state_of("titlers", titler.name, titler)
+            if state is not None and can_run(titler, tracks):
+                yield titler, state
 
     def analyse(self, given: Given, controls: Controls | None = None, *, cache: Cache | None = None) -> Analysis:
         if isinstance(given, Tracks):

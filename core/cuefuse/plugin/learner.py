@@ -85,3 +85,7 @@ class Titler(Trainable):
     @abstractmethod
     def titles(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
         """A title for each segment. An empty one is left to the pipeline's next titler."""
+
+    def summaries(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
+        """A sentence or two on each segment, asked for only when wanted. An empty one is left to the next titler."""
+        return [""] * len(segments)

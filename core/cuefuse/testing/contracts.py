@@ -175,9 +175,9 @@ def _check_decoder(decoder: Decoder, example: Example) -> None:
 
 def _check_titler(titler: Titler, example: Example) -> None:
     for state, tracks in product(_states(titler, example), _with_and_without_options(titler, example.tracks)):
-        titles = titler.titles(state, example.labels, tracks)
-        one_each = len(titles) == len(example.labels) and all(isinstance(title, str) for title in titles)
-        expect(one_each, "it must give a string for each segment")
+        for texts in (titler.titles(state, example.labels, tracks), titler.summaries(state, example.labels, tracks)):
+            one_each = len(texts) == len(example.labels) and all(isinstance(text, str) for text in texts)
+            expect(one_each, "it must give a string for each segment")
 
 
 ON_RECORDINGS: dict[str, Callable[[Any, Example], None]] = {

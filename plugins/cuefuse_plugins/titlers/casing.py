@@ -13,6 +13,7 @@ _INITIALS = re.compile(
 )
 _UNPRONOUNCEABLE = re.compile(r"(?![^aeiou][aeiouy][^aeiou]|[aeiou][^aeiou][aeiouy])[a-z]{2,3}")
 _WORD = re.compile(r"[^\s,:;!?]+")
+_PLAIN_WORD = re.compile(r"\w+(?:['.&]\w+)*")
 
 
 def _headline_word(word: str, language: str) -> str:
@@ -46,3 +47,17 @@ class Spelling:
         """Lower-case text as a title. Capitals hide which words are names, so they give Headline Case."""
         cased = _WORD.sub(lambda m: _headline_word(m[0], self.language) if self.shouted else self.usual(m[0]), text)
         return cased if cased[1:2].isupper() else cased[:1].upper() + cased[1:]
+
+    def headline(self, text: str) -> str:
+        """Text in any case, in Headline Case. Names such as "iPhone" and "NASA" keep their own."""
+
+        def cased(found: re.Match[str]) -> str:
+            word, lower = found[0], found[0].lower()
+            opens = not any(map(str.isalnum, text[: found.start()].rpartition(":")[2]))
+            own = next((form for form in (word, self.usual(lower)) if not form[1:].islower() and form != lower), "")
+            if own and len(word) > 1 and (own == word or lower not in stop_words(self.language)):
+                return own
+            styled = _headline_word(lower, self.language)
+            return styled[:1].upper() + styled[1:] if opens or not _PLAIN_WORD.search(text, found.end()) else styled
+
+        return _PLAIN_WORD.sub(cased, text)

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from cuefuse import Floats, probability
-from cuefuse_plugins.titlers.lexicon import Entry
+from cuefuse_plugins.titlers.lexicon import WordStatistics
 
 Phrase = tuple[str, ...]
 
@@ -20,7 +20,7 @@ COMMON, LONGEST, LINKS = 2.0, 4, ("of", "de")
 WEIGHTS = np.array([1.176, -1.448, 0.533, -0.031, 1.011, 0.499])
 BIAS = -0.105
 """A logistic model of whether a word is in the title, over the columns of `Passage.evidence`. It was fitted on the
-training episodes of two podcasts: python -m benchmarks.titles DATA --fit"""
+training episodes of two podcasts: python -m scripts.titles.fit_words DATA"""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Passage:
     """A segment's tokens in lower case, and an entry for each."""
 
     words: Sequence[str]
-    entries: dict[str, Entry]
+    entries: dict[str, WordStatistics]
 
     @cached_property
     def counts(self) -> Counter[str]:

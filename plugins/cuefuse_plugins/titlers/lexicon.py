@@ -19,7 +19,7 @@ COUNTS_FILE = "english.tsv"
 RAREST = 7.0
 
 
-class Entry(NamedTuple):
+class WordStatistics(NamedTuple):
     """`rarity` is minus the log of the share of passages that hold the word. The others are probabilities."""
 
     rarity: float
@@ -29,10 +29,10 @@ class Entry(NamedTuple):
     """How often punctuation or a function word follows it, as they follow nouns."""
 
 
-FUNCTION_WORD = Entry(0.0, 0.0, 0.0)
-VERB = Entry(RAREST, 0.02, 0.3)
-NOUN = Entry(RAREST, 0.4, 0.7)
-ADJECTIVE = Entry(RAREST - 2, 0.2, 0.2)
+FUNCTION_WORD = WordStatistics(0.0, 0.0, 0.0)
+VERB = WordStatistics(RAREST, 0.02, 0.3)
+NOUN = WordStatistics(RAREST, 0.4, 0.7)
+ADJECTIVE = WordStatistics(RAREST - 2, 0.2, 0.2)
 
 
 def tokens(sentence: str) -> list[str]:
@@ -41,10 +41,12 @@ def tokens(sentence: str) -> list[str]:
 
 
 @cache
-def english() -> dict[str, Entry]:
+def english() -> dict[str, WordStatistics]:
     """Common spoken English, counted by scripts/count_words.py: words in lower case, and initials in capitals."""
     rows = (line.split("\t") for line in files(__package__).joinpath(COUNTS_FILE).read_text("utf-8").splitlines())
-    return {word: Entry(float(rarity), float(nominal), float(closing)) for word, rarity, nominal, closing in rows}
+    return {
+        word: WordStatistics(float(rarity), float(nominal), float(closing)) for word, rarity, nominal, closing in rows
+    }
 
 
 @cache
@@ -54,13 +56,13 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(language))
 
 
-def guess_english(word: str) -> Entry:
+def guess_english(word: str) -> WordStatistics:
     if "'" in word.removesuffix("'s"):
         return FUNCTION_WORD
     return VERB if word.endswith(("ly", "ed")) and word.islower() else NOUN
 
 
-def look_up(word: str, language: str) -> Entry:
+def look_up(word: str, language: str) -> WordStatistics:
     """The entry of a word as it is written. One that is not listed is judged by its form."""
     lower = word.lower()
     if not any(map(str.isalpha, word)) or _ASIDES.fullmatch(lower):

@@ -15,7 +15,7 @@ _RUNS = {
 """The runs of characters that a phrase lies within: particles and pronouns end them."""
 
 
-def is_unspaced(language: str) -> bool:
+def lacks_spaces(language: str) -> bool:
     return language in _RUNS
 
 
