@@ -33,13 +33,16 @@ def fill(layer: Any, tensors: Tensors, *names: str) -> None:
         layer.weight, layer.bias = weight, bias
 
 
-def converted(source: Path, describe: Callable[[Path, Tensors], Any]) -> Path:
-    """A folder with the int8 model and its tokenizer. `describe` makes the spec from a folder and its tensors."""
+def converted(source: Path, describe: Callable[[Path, Tensors], Any], *, variant: str = "") -> Path:
+    """A folder with the int8 model and its tokenizer. `describe` makes the spec from a folder and its tensors.
+
+    `variant` names whatever else the spec is made from, such as an adapter.
+    """
     try:
         files = [path.resolve(strict=True) for path in (source / "model.safetensors", *sorted(source.glob("*.json")))]
         # The hub names a blob by its content, so a cache that is copied to another machine stays converted.
         stamps = [path.name if path.parent.name == "blobs" else file_stamp(path) for path in files]
-        target = converted_weights_folder() / key_of(LAYOUT, stamps)
+        target = converted_weights_folder() / key_of(LAYOUT, [*stamps, variant] if variant else stamps)
         if not target.is_dir():
             log.warning("Converting the downloaded weights for CTranslate2. This happens once.")
             _save(_spec(source, describe), source / "tokenizer.json", target)
