@@ -134,6 +134,14 @@ plugins:
   - lexical_cohesion
   summary: How many of its rarer words the text on the two sides of each sentence's start shares. It needs no model.
 - kind: extractor
+  name: llm_chapters
+  import: cuefuse_plugins.text.llm_chapters:LlmChapters
+  provides:
+  - llm_chapters
+  - llm_summaries
+  - llm_odds
+  summary: Chapters, titles, summaries and commercials from the language model that the user names with --llm.
+- kind: extractor
   name: logo
   import: cuefuse_plugins.video.logo:Logo
   provides:
@@ -521,6 +529,10 @@ plugins:
   name: headline
   import: cuefuse_plugins.titlers.headline:Headline
   summary: The on-screen headline that is shown longest during a segment.
+- kind: titler
+  name: llm
+  import: cuefuse_plugins.titlers.llm:LlmTitles
+  summary: What the language model of --llm wrote for the chapter that a segment mostly is. No title is given twice.
 - kind: titler
   name: phrases
   import: cuefuse_plugins.titlers.phrases:Phrases

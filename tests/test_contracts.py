@@ -9,6 +9,7 @@ from cuefuse.demo import BULLETIN
 from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
+from tests.mock_llm import chapters_at, mock_llm
 from tests.synthetic import subtitles, tone, write_sound
 
 SETTINGS = {
@@ -32,9 +33,16 @@ def with_embedded_captions(folder):
 RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions}
 
 
+@pytest.fixture(scope="module")
+def llm():
+    with mock_llm(chapters_at("weather")) as server:
+        yield cuefuse.LanguageModel("any", server.url)
+
+
 @pytest.mark.parametrize("entry", BUILT_INS, ids=lambda entry: f"{entry.kind}-{entry.name}")
-def test_every_built_in_keeps_its_contract(entry, tmp_path):
+def test_every_built_in_keeps_its_contract(entry, tmp_path, llm):
     recording = RECORDINGS[entry.name](tmp_path) if entry.name in RECORDINGS else BULLETIN
+    [recording] = cuefuse.Dataset(recording, llm=llm)
     check_plugin(entry.load()(**SETTINGS.get(entry.name, {})), recording)
 
 

@@ -59,6 +59,7 @@ from .io.exchange.sheet import read_sheet as read_sheet
 from .io.exchange.sheet import sheet_text as sheet_text
 from .io.exchange.writing import render as render
 from .io.exchange.writing import write as write
+from .io.language_model import LanguageModel as LanguageModel
 from .io.media.eia608 import caption_lines as caption_lines
 from .io.recordings.dataset import Dataset as Dataset
 from .io.recordings.recording import Recording as Recording
@@ -98,6 +99,7 @@ from .plugin.tabular import Classifier as Classifier
 from .plugin.tabular import Combiner as Combiner
 from .plugin.tabular import Distance as Distance
 from .plugin.tabular import Transform as Transform
+from .plugin.wants import Chat as Chat
 from .plugin.wants import Gives as Gives
 from .plugin.wants import Needs as Needs
 from .plugin.wants import Sidecar as Sidecar

@@ -11,7 +11,7 @@ from cuefuse.cli import options
 from cuefuse.cli.protecting import files_read
 
 
-@options.taking("pipeline", "model", *options.READING, "overwrite")
+@options.taking("pipeline", "model", *options.READING, *options.LLM, "overwrite")
 def cut(
     shared: options.Shared,
     path: Annotated[Path, Argument(metavar="INPUT", help="A sound or video file. It is never changed.")],

@@ -9,7 +9,7 @@ from cuefuse.cli import options
 from cuefuse.evaluation.explanation import explaining
 
 
-@options.taking(*options.MODEL, *options.READING)
+@options.taking(*options.MODEL, *options.READING, *options.LLM)
 def explain(
     shared: options.Shared,
     path: Annotated[Path | None, Argument(metavar="[INPUT]", help="A media file or a transcript.")] = None,

@@ -10,7 +10,7 @@ from cuefuse.cli.results import ResultOutput
 from cuefuse.model.track_finder import TrackFinder
 
 
-@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.RUNNING)
+@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.LLM, *options.RUNNING)
 def extract(
     shared: options.Shared,
     source: Annotated[Path, Argument(metavar="INPUT", help="A media file, a transcript, or a folder of them.")],

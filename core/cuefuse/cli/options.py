@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.yaml_document import YamlDocument
+from cuefuse.io.language_model import LanguageModel
 from cuefuse.plugin.registry import Registry
 
 if TYPE_CHECKING:  # imported on use, since `cuefuse plugins` must not wait for numpy
@@ -28,6 +29,7 @@ Fast = Annotated[bool, Option("--fast", help="Transcribe only where cheap cues s
 MODEL = ("pipeline", "model", "set")
 FORMAT = ("format", "format_option", "overwrite")
 READING = ("encoding", "sound_track")
+LLM = ("llm", "llm_url")
 RUNNING = ("jobs", "scheduler")
 SPLITTING = ("folds", "leave_one_out", "holdout", "tolerance")
 
@@ -64,6 +66,13 @@ class Shared:
     catalogue: Annotated[list[Path] | None, in_panel("Setup", "A catalogue of plugins.", "--registry")] = None
     encoding: Annotated[str | None, in_panel("Reading", "The encoding of text files, if not UTF-8.")] = None
     sound_track: Annotated[int | None, in_panel("Reading", "The sound track to use, from 0.", min=0)] = None
+    llm: Annotated[
+        str | None, in_panel("Language model", "Send the words to this model, as one more cue.", metavar="MODEL")
+    ] = None
+    llm_url: Annotated[
+        str | None,
+        in_panel("Language model", "Its OpenAI-compatible server.", metavar="URL"),
+    ] = None
     jobs: Annotated[
         int | None, in_panel("Running", "Recordings at a time; one a core by default.", "--jobs", "-j", min=1, max=1024)
     ] = None
@@ -115,8 +124,13 @@ class Shared:
     def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "Dataset":
         from cuefuse.io.recordings.dataset import Dataset
 
+        if bool(self.llm) != bool(self.llm_url):
+            raise CuefuseError(
+                "give --llm and --llm-url together, as in --llm qwen3 --llm-url http://localhost:11434/v1."
+            )
+        llm = LanguageModel(self.llm, self.llm_url) if self.llm and self.llm_url else None
         reading = {name: getattr(self, name) for name in READING}
-        return Dataset(*inputs, registry=self.registry, index=index, without=without, **reading)
+        return Dataset(*inputs, registry=self.registry, index=index, without=without, llm=llm, **reading)
 
     def recording(self, path: Path) -> "Recording":
         if path.is_dir():

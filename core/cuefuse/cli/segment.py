@@ -17,7 +17,7 @@ from cuefuse.timeline.segments import Segments
 log = logging.getLogger(__name__)
 
 
-@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.RUNNING)
+@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.LLM, *options.RUNNING)
 def segment(
     shared: options.Shared,
     inputs: options.Inputs,

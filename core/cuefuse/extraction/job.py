@@ -1,7 +1,7 @@
 """One extractor at work on one recording: what it is handed, and what becomes of its tracks."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -13,7 +13,7 @@ from cuefuse.extraction.source import Source
 from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.guard import as_plugin_error, checked_tracks
 from cuefuse.plugin.streams import Captions, Frame, Frames, Packets, Sound, SoundBlock, Stream
-from cuefuse.plugin.wants import Sidecar, Transcript, Want
+from cuefuse.plugin.wants import Chat, Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Series, Text, Track
 from cuefuse.timeline.trackset import Tracks
 
@@ -84,6 +84,11 @@ class Job:
         if not any(isinstance(want, Sidecar) and want.suffix == suffix for want in self.extractor.wants()):
             raise PluginError(f"the extractor {self.extractor.name!r} must declare Sidecar({suffix!r}) in wants().")
         return self.source.sidecar(suffix)
+
+    def ask(self, prompt: str, schema: Mapping[str, Any]) -> str:
+        if not (self._met(Chat) and (llm := self.source.recording.llm)):
+            raise PluginError(f"the extractor {self.extractor.name!r} asks a language model, but none is named.")
+        return llm.ask(prompt, schema)
 
     def checkpoint(self, chunk: int, compute: Callable[[], T]) -> T:
         self._chunks.append(key := key_of(self.key, chunk))

@@ -16,7 +16,7 @@ from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
-from cuefuse.plugin.wants import Sidecar, Transcript, Want
+from cuefuse.plugin.wants import Chat, Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Text
 
 DECODING_VERSION = 1
@@ -93,6 +93,8 @@ class Source:
             case Sidecar(suffix=suffix):
                 path = self.sidecar(suffix)
                 return key_of(file_digest(path, self._cache), self.recording.encoding) if path else None
+            case Chat():
+                return key_of(llm.name, llm.url) if (llm := self.recording.llm) else None
             case Sound():
                 return self.media_key if self.info.has_sound else None
             case Frames() | Packets():

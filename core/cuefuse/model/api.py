@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 from cuefuse.extraction.batch.workers import Workers
+from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.examples import Data
 from cuefuse.model.loading import Loadable, load_pipeline
@@ -29,6 +31,7 @@ def segment(
     count: int | None = None,
     shortest: float | None = None,
     detail: float = 0.0,
+    llm: LanguageModel | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> Segments:
@@ -36,9 +39,13 @@ def segment(
 
     With neither `pipeline` nor `model`, a preset is picked from the recording. `count` asks for about so many
     segments, `shortest` is in seconds, and `detail` above 0 is finer. `overrides` are settings by dotted path.
+    With `llm`, the words are sent to that language model, whose proposals are one more cue.
     """
     segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=registry)
-    return segmenter.segment(recording, controls=Controls(count=count, shortest=shortest, detail=detail))
+    recording = Recording.from_path(recording, registry=segmenter.pipeline.registry)
+    return segmenter.segment(
+        replace(recording, llm=llm or recording.llm), controls=Controls(count=count, shortest=shortest, detail=detail)
+    )
 
 
 def extract(

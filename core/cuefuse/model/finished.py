@@ -12,7 +12,7 @@ from cuefuse.extraction.keys import installation_key, plugin_key
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.wants import Sidecar
+from cuefuse.plugin.wants import Chat, Sidecar
 
 
 class Finished:
@@ -40,4 +40,4 @@ class Finished:
         wants = [want for plugin in self._plugins if isinstance(plugin, Extractor) for want in plugin.wants()]
         sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar)]
         files = recording.id, str(recording.media), source.media_key, source.transcript_key, sidecars
-        return cache.remember("facts", key_of(self._key, asked, files), compute)
+        return cache.remember("facts", key_of(self._key, asked, files, source.key_for(Chat())), compute)

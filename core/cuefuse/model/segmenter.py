@@ -15,6 +15,7 @@ from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.examples import Data
 from cuefuse.model.finished import Finished
+from cuefuse.model.llm_branch import with_llm_branch
 from cuefuse.model.loading import Loadable, load, load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.plugin.learner import Controls
@@ -46,7 +47,8 @@ class Segmenter:
         self._finished = Finished(self.pipeline, self.model)
 
     def model_for(self, recording: Recording, cache: Cache | None = None) -> Model:
-        return self.model or self.pipeline.for_recording(recording, cache).model
+        model = self.model or self.pipeline.for_recording(recording, cache).model
+        return with_llm_branch(model) if recording.llm else model
 
     def segment(
         self,

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar, Protocol, Self, TypeVar
+from typing import Any, ClassVar, Protocol, Self, TypeVar
 
 from cuefuse.plugin.base import Plugin
 from cuefuse.plugin.streams import Frame, SoundBlock
@@ -43,6 +43,9 @@ class Inputs(Protocol):
 
     def sidecar(self, suffix: str) -> Path | None:
         """The file wanted with `Sidecar`; None when it is optional and missing."""
+
+    def ask(self, prompt: str, schema: Mapping[str, Any]) -> str:
+        """The reply of the language model wanted with `Chat`, which is asked for JSON of this schema."""
 
     def checkpoint(self, chunk: int, compute: Callable[[], T]) -> T:
         """The result of `compute`, saved so that an interrupted run need not compute this chunk again."""

@@ -83,6 +83,10 @@ class Registry:
         new = [plugin for plugin in dict.fromkeys(plugins) if self._entry_of(plugin) is None]
         return Registry(plugins=[*self.plugins, *new], catalogues=self.catalogues) if new else self
 
+    def beside_presets(self, name: Path) -> Path | None:
+        """A data file that some package ships in its folder of presets."""
+        return next(filter(Path.is_file, (preset.parent / name for preset in self.presets.values())), None)
+
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]
 

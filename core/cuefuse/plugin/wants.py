@@ -49,3 +49,8 @@ class Sidecar(Want):
     """The file beside the recording that has this suffix after its stem, such as ".energy.csv"."""
 
     suffix: str
+
+
+@dataclass(frozen=True)
+class Chat(Want):
+    """A language model to ask. It is met only in a run for which the user has named one."""

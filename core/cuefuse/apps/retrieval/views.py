@@ -51,8 +51,7 @@ class Views(Settings):
 def load_views(path: str | os.PathLike[str] | None, pipeline: Pipeline) -> Views:
     """The user's file or else the built-in one, checked against the tracks that the pipeline's extractors provide."""
     registry = pipeline.registry
-    shipped = (preset.parent / BESIDE_PRESETS for preset in registry.presets.values())
-    if not (path := path or next(filter(Path.is_file, shipped), None)):
+    if not (path := path or registry.beside_presets(BESIDE_PRESETS)):
         raise CuefuseError("no installed package says how to compare segments. Name a file with --views.")
     document = YamlDocument.read(Path(path))
     try:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
+from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.finding import Finder
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
@@ -21,7 +22,8 @@ class Dataset(Sequence[Recording]):
     """Media files, transcripts, and folders of them, searched recursively.
 
     A recording's id is its path from the folder given, without the suffix. With `index`, a folder's `index.csv` gives
-    groups and whole-clip labels. The file `without` is passed over unless it is named.
+    groups and whole-clip labels. The file `without` is passed over unless it is named. With `llm`, that language
+    model is one more cue for every recording.
     """
 
     def __init__(
@@ -29,6 +31,7 @@ class Dataset(Sequence[Recording]):
         *inputs: str | os.PathLike[str] | Recording,
         encoding: str | None = None,
         sound_track: int | None = None,
+        llm: LanguageModel | None = None,
         registry: Registry | None = None,
         index: bool = True,
         without: Path | None = None,
@@ -39,7 +42,7 @@ class Dataset(Sequence[Recording]):
         for given in inputs:
             for recording in [given] if isinstance(given, Recording) else finder.find(Path(given)):
                 found.setdefault((recording.media, recording.transcript), recording)
-        self._recordings = _with_distinct_ids(list(found.values()))
+        self._recordings = _with_distinct_ids([replace(each, llm=llm) if llm else each for each in found.values()])
 
     @overload
     def __getitem__(self, index: int) -> Recording: ...

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.io.language_model import LanguageModel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,7 +15,7 @@ class FileSet:
 
     `labels` is a label file; without one, the media's own chapters serve. `clip_label` labels the whole recording.
     Recordings of one `group` stay on one side of every split. `encoding` is that of the text files, and `sound_track`
-    picks a sound track other than the default one.
+    picks a sound track other than the default one. `llm` is a language model that may be sent its words.
     """
 
     id: str
@@ -25,6 +26,7 @@ class FileSet:
     group: str = ""
     encoding: str | None = None
     sound_track: int | None = None
+    llm: LanguageModel | None = None
 
     def __post_init__(self) -> None:
         if not (self.media or self.transcript):
