@@ -31,3 +31,10 @@ if ! has chromium && ! has chromium-browser && ! has google-chrome; then
         "$1" -m playwright install chromium
     fi
 fi
+
+# One test file talks to a real llama.cpp server, and is skipped where there is none.
+llama=$("$1" -c 'import sys; print(sys.prefix)')/llama.cpp
+if ! has llama-server && [ ! -e "$llama/bin/llama-server" ]; then
+    { has micromamba && micromamba create --quiet --yes --prefix "$llama" --channel conda-forge 'llama.cpp=*=cpu*'; } ||
+        echo "llama-server is not installed, so its tests will be skipped." >&2
+fi

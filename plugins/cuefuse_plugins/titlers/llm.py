@@ -33,3 +33,6 @@ class LlmTitles(Titler):
             title if segment.label == COMMERCIAL or title not in titles[:row] else ""
             for row, (segment, title) in enumerate(zip(segments, titles, strict=True))
         ]
+
+    def summaries(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
+        return _matched(segments, tracks.required("llm_summaries", Text))
