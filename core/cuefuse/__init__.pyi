@@ -88,6 +88,9 @@ from .plugin.learner import Decoder as Decoder
 from .plugin.learner import Learner as Learner
 from .plugin.learner import Titler as Titler
 from .plugin.registry import Registry as Registry
+from .plugin.remarks import Moment as Moment
+from .plugin.remarks import Quote as Quote
+from .plugin.remarks import Remark as Remark
 from .plugin.streams import Captions as Captions
 from .plugin.streams import Frame as Frame
 from .plugin.streams import Frames as Frames
@@ -102,6 +105,7 @@ from .plugin.tabular import Transform as Transform
 from .plugin.wants import Chat as Chat
 from .plugin.wants import Gives as Gives
 from .plugin.wants import Needs as Needs
+from .plugin.wants import Says as Says
 from .plugin.wants import Sidecar as Sidecar
 from .plugin.wants import TrackName as TrackName
 from .plugin.wants import Transcript as Transcript

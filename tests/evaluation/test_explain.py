@@ -3,6 +3,7 @@ import pytest
 import cuefuse
 from cuefuse import CuefuseError
 from cuefuse.evaluation.explanation.evidence import evidence_at
+from cuefuse.toolkit.tokens import normalise
 
 
 def test_says_what_a_model_learned(story_model, cli):
@@ -26,8 +27,10 @@ def test_says_why_there_is_or_is_not_a_boundary(story_model, shows, cli):
     why = cuefuse.explain(show, model=story_model, at=opening + 0.5)
     assert why.verdict.startswith(f"A boundary at {cuefuse.clock(opening)}")
     assert why.evidence.probability > 0.5 and why.evidence.reasons[0].log_odds > 1
-    assert why.evidence.modalities["words"] >= why.evidence.reasons[0].log_odds
-    assert "usually" in why.evidence.reasons[0].text
+    assert why.evidence.modalities["words"] == pytest.approx(sum(reason.log_odds for reason in why.evidence.reasons))
+    assert why.evidence.probability == cuefuse.segment(show, model=story_model)[1].confidence
+    [quote] = next(reason.quotes for reason in why.evidence.reasons if reason.text.endswith('" is said'))
+    assert quote.words in normalise(" ".join(cuefuse.read_transcript(show).between(quote.start, quote.end).texts))
     assert cli("explain", show, "-m", story_model, "--at", "0:15").out.startswith("No boundary lies within 1 s of 0:15")
     with pytest.raises(CuefuseError, match="runs from 0:00 to"):
         cuefuse.explain(show, model=story_model, at=9999)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -10,7 +11,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+Listener = Callable[[str, float | None], None]
+"""Hears the description of a task, and the share of it that is done if that is known."""
+
 _shown: "list[Progress]" = []
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
@@ -35,8 +40,22 @@ def progress_bars() -> Iterator[None]:
 
 
 @contextmanager
+def reported_to(listener: Listener) -> Iterator[None]:
+    """Tell the listener of the tasks that this block starts, in place of any bars. It may raise to stop them."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
 def task(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function that takes how much of the total is done."""
+    if listener := _listener.get():
+        listener(description, None)
+        yield lambda done: listener(description, min(max(done / total, 0), 1) if total else None)
+        return
     if not _shown:
         yield lambda done: None
         return

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from threading import Event
 
@@ -44,7 +45,7 @@ class Extraction:
             try:
                 while not plan.settle(wanted):
                     for jobs in into_passes(plan.take_ready()):
-                        running[pool.submit(run_pass, jobs, stop)] = jobs
+                        running[pool.submit(copy_context().run, run_pass, jobs, stop)] = jobs
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         for job, stored in zip(running.pop(future), future.result(), strict=True):
                             plan.finish(job.extractor, stored)

@@ -12,16 +12,31 @@ TrackName = Annotated[str, StringConstraints(pattern=r"^\w[\w-]{0,63}$")]
 
 
 @dataclass(frozen=True)
+class Says:
+    """What a reason says where a value is high or an event happens (`yes`), and where not (`no`).
+
+    It is `of` one column of a series, of a measure such as "starts", or of a change ("rise", "fall"). Left empty, it
+    is of any column, whose name takes the place of `{column}`.
+    """
+
+    yes: str
+    no: str
+    of: str = ""
+
+
+@dataclass(frozen=True)
 class Gives:
     """A track that a plugin provides. The modality is "sound", "picture", "words" or a name of the plugin's own.
 
     `noun` is what sentences call one row ("a significant pause") or, for a series, its value ("the loudness").
+    The reasons for an answer are worded from it, unless `says` has better words.
     """
 
     track: str
     kind: type[Track]
     modality: str
     noun: str = ""
+    says: tuple[Says, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,26 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Text, Track, Want
+from cuefuse import (
+    BOUNDARY,
+    Array,
+    Extractor,
+    Floats,
+    Gives,
+    Inputs,
+    Moment,
+    Needs,
+    Remark,
+    Says,
+    Series,
+    State,
+    Text,
+    Track,
+    Tracks,
+    Want,
+)
 from cuefuse.toolkit.tokens import words_of
+from cuefuse_plugins.text.topic_change import Topics
 
 Window = tuple[Array, Array]
 """For each sentence, the first sentence of a window and the one after its last."""
@@ -69,7 +87,15 @@ class _Cohesion(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.name, Series, "words")]
+        says = Says("the talk keeps to its topic", "the talk strays from its topic")
+        return [Gives(self.name, Series, "words", "the flow of topics", (says,))]
+
+    def remarks(self, state: State, tracks: Tracks, moments: Sequence[Moment]) -> list[Remark | None]:
+        sentences = tracks.optional("sentences", Text)
+        if not sentences or moments[0].label != BOUNDARY:
+            return [None] * len(moments)
+        topics = Topics(sentences)
+        return [topics.change_at(m.start) if m.supports else Remark("the topic carries on") for m in moments]
 
     def measures_like(self, other: Self) -> bool:
         return self.scales == other.scales

@@ -3,18 +3,24 @@
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import count, pairwise, repeat
 
 import numpy as np
 from pydantic import Field
 
 from cuefuse import (
+    BOUNDARY,
     Array,
     Example,
     Floats,
     Gives,
     Learner,
+    Moment,
     Needs,
+    Quote,
+    Remark,
+    Says,
     Segments,
     Series,
     State,
@@ -22,12 +28,15 @@ from cuefuse import (
     Track,
     TrackName,
     Tracks,
+    intervals,
 )
 from cuefuse.toolkit.targets import is_checked, label_flags, marked_labels, opening_shares
-from cuefuse.toolkit.tokens import words_of
+from cuefuse.toolkit.tokens import space_between, words_of
 
 FOREIGN_VOCABULARY, FOREIGN_SHARE = 5000, 0.1
 """Text in which so many terms find so small a share is in another language, so they say nothing of it."""
+TELLING, MOST_QUOTED = 0.5, 3
+"""The least log-odds for which a term is quoted as a reason, and how many are quoted for a stretch."""
 
 
 def _terms_in(text: Text) -> tuple[list[str], Array]:
@@ -42,6 +51,15 @@ def _terms_in(text: Text) -> tuple[list[str], Array]:
         terms += distinct
         sizes.append(len(distinct))
     return terms, np.repeat(np.arange(len(sizes)), sizes)
+
+
+def _as_said(term: str) -> str:
+    return reduce(lambda said, word: said + space_between(said, word) + word, term.strip("^$").split(), "").strip()
+
+
+def _said(quotes: Sequence[Quote]) -> Remark:
+    words = ", ".join(f'"{quote.words}"' for quote in quotes)
+    return Remark(f"{words} {'are' if len(quotes) > 1 else 'is'} said", tuple(quotes))
 
 
 class _Terms(Learner):
@@ -61,9 +79,6 @@ class _Terms(Learner):
     @abstractmethod
     def _targets(self, text: Text, labels: Segments, names: Sequence[str]) -> Floats:
         """Values from 0 to 1, shape (rows, names)."""
-
-    def provides(self) -> Sequence[Gives]:
-        return [Gives(self.track, Series, "words")]
 
     def wants(self) -> Sequence[Needs]:
         return [Needs(self.source, Text)]
@@ -131,6 +146,26 @@ class _Terms(Learner):
         columns = [*state["targets"], *(f"{name}, strongest term" for name in state["targets"])]
         return {self.track: Series(text.starts, values, columns, examined=text.examined)}
 
+    def _quotes(self, state: State, text: Text, asked: Sequence[Sequence[tuple[int, int]]]) -> list[list[Quote]]:
+        """For each list of rows, each with the number of a target, the terms that tell most for those targets."""
+        numbers, weights = dict(zip(state["terms"], count())), self._weights(state)
+        quotes = []
+        for pairs in asked:
+            found = [
+                (weights[numbers[term], target], len(term), _as_said(term), row)
+                for row, target in pairs
+                if 0 <= row < len(text)
+                for term in _terms_in(text.take(np.array([row])))[0]
+                if term in numbers and weights[numbers[term], target] >= TELLING
+            ]
+            best: list[Quote] = []
+            for *_, words, row in sorted(found, reverse=True):
+                quoted = {word for quote in best for word in quote.words.split()}
+                if words and len(best) < MOST_QUOTED and quoted.isdisjoint(words.split()):
+                    best.append(Quote(words, float(text.starts[row]), float(text.ends[row])))
+            quotes.append(best)
+        return quotes
+
     def describe(self, state: State) -> list[str]:
         if not state:
             return []
@@ -148,6 +183,23 @@ class CueTerms(_Terms):
     track: TrackName = Field("cue_terms", description="The name of the track that it gives.")
     spread: float = Field(1.25, gt=0, le=600, description="Seconds by which the labelled boundaries may be off.")
 
+    def provides(self) -> Sequence[Gives]:
+        says = Says("the wording is that of a segment's edge", "nothing is said that marks a segment's edge")
+        return [Gives(self.track, Series, "words", "the wording", (says,))]
+
+    def remarks(self, state: State, tracks: Tracks, moments: Sequence[Moment]) -> list[Remark | None]:
+        if moments[0].label != BOUNDARY:
+            return [None] * len(moments)
+        text = tracks.required(self.source, Text)
+        firsts = intervals.nearest(text.starts, np.array([moment.start for moment in moments]))
+        opens, closes, follows = range(3)
+        near = [[(row, opens), (row - 1, closes), (row - 2, closes), (row + 1, follows)] for row in firsts]
+        plain = {True: "the wording is like that of a boundary", False: "no usual opening or closing words are said"}
+        return [
+            _said(quotes[:1]) if quotes and moment.supports else Remark(plain[moment.supports])
+            for moment, quotes in zip(moments, self._quotes(state, text, near), strict=True)
+        ]
+
     def _target_names(self, examples: Sequence[Example]) -> list[str]:
         return ["opens", "closes", "follows"]
 
@@ -162,6 +214,23 @@ class LabelTerms(_Terms):
 
     name = "label_terms"
     track: TrackName = Field("label_terms", description="The name of the track that it gives.")
+
+    def provides(self) -> Sequence[Gives]:
+        says = Says("the wording is not the usual kind", "the wording is the usual kind")
+        return [Gives(self.track, Series, "words", "the wording", (says,))]
+
+    def remarks(self, state: State, tracks: Tracks, moments: Sequence[Moment]) -> list[Remark | None]:
+        text, label, names = tracks.required(self.source, Text), moments[0].label, state["targets"]
+        if label not in names:
+            kinds = " or ".join(names)
+            where = {True: "looks like", False: "does not look like"}
+            return [Remark(f"the wording {where[moment.supports]} the edge of a {kinds}") for moment in moments]
+        spans = intervals.nearest(text.starts, np.array([[moment.start, moment.end] for moment in moments]))
+        rows = [[(row, names.index(label)) for row in range(first, max(last, first + 1))] for first, last in spans]
+        return [
+            _said(quotes) if quotes and moment.supports else None
+            for moment, quotes in zip(moments, self._quotes(state, text, rows), strict=True)
+        ]
 
     def _target_names(self, examples: Sequence[Example]) -> list[str]:
         return sorted(marked_labels(examples))

@@ -4,11 +4,36 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Text, Track, Want, intervals
+from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Says, Series, Spans, Text, Track, Want, intervals
 from cuefuse.toolkit.tokens import SENTENCE_END, words_of
 
 RARE = 0.02
 """A transcript that has gaps or stops at fewer of its sentences than this does not record them."""
+
+NOUNS = {
+    "pacing": "the rhythm of the talk",
+    "lulls": "the pausing",
+    "punctuation": "the mix of questions and statements",
+    "turns": "the way that speakers take turns",
+}
+SAYS = {
+    "pacing": (
+        Says("the sentence is long", "the sentence is short", of="log words"),
+        Says("the next sentence is slow to come", "the next sentence comes quickly", of="log seconds to the next"),
+        Says("it is {column} of the recording", "it is not {column} of the recording"),
+    ),
+    "lulls": (Says("the talk pauses", "the talk runs on without a pause"),),
+    "punctuation": (Says("the sentence is a {column}", "the sentence is not a {column}"),),
+    "turns": (
+        Says("someone else speaks", "the same person goes on", of="new speaker"),
+        Says("the speaker has a long turn", "the speaker has a short turn", of="length of the turn"),
+        Says("a long turn begins", "no long turn begins", of="length of the turn opened"),
+        Says("a long turn ends", "no long turn ends", of="length of the turn closed"),
+        Says("a main speaker has the floor", "a minor speaker has the floor", of="speaker's share"),
+        Says("the one who opened the recording speaks", "the one who opened it is not speaking", of="opening speaker"),
+        Says("other speakers take over", "the same speakers go on"),
+    ),
+}
 
 
 def gaps_before(text: Text) -> Floats:
@@ -48,7 +73,7 @@ class Delivery(Extractor):
     name = "delivery"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(track, Series, "words") for track in ("pacing", "lulls", "punctuation", "turns")]
+        return [Gives(track, Series, "words", noun, SAYS[track]) for track, noun in NOUNS.items()]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("sentences", Text)]

@@ -27,7 +27,7 @@ class Embeddings(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("embeddings", Series, "words")]
+        return [Gives("embeddings", Series, "words", "the subject matter")]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("sentences", Text)]

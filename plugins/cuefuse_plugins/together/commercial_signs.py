@@ -4,11 +4,17 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Series, Spans, Tracks, Want, intervals
+from cuefuse import Array, Extractor, Floats, Gives, Inputs, Needs, Says, Series, Spans, Tracks, Want, intervals
 from cuefuse.toolkit.framing import cover, sliding
 
 SPOT_LENGTHS, SPOT_SLACK = np.array([15, 20, 30, 45, 60]), 0.6
 LONGEST_SPOT = 125.0
+SAYS = (
+    Says("the sound is loud and compressed", "the sound is soft or varied", of="loudness"),
+    Says("the cuts come quickly", "the cuts come slowly", of="cut_rate"),
+    Says("it lasts as long as a spot does", "it lacks the length of a spot", of="spot_lengths"),
+    Says("black frames enclose it", "no black frames enclose it", of="black_frames"),
+)
 
 
 class CommercialSigns(Extractor):
@@ -20,7 +26,7 @@ class CommercialSigns(Extractor):
     name = "commercial_signs"
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.name, Series, "together", "a sign of a commercial")]
+        return [Gives(self.name, Series, "together", "a sign of a commercial", SAYS)]
 
     def wants(self) -> Sequence[Want]:
         spans = (Needs(name, Spans, optional=True) for name in ("shots", "black", "silence"))

@@ -15,6 +15,7 @@ from cuefuse import (
     Layout,
     Learner,
     Needs,
+    Says,
     Series,
     State,
     Track,
@@ -52,7 +53,9 @@ class Fused(Learner):
     plus: TrackName | None = Field(None, description="A series of log-odds that is added, label by label.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.track, Series, self.modality)]
+        cues = "the words" if self.modality == "words" else "other cues"
+        says = Says(f"{cues} suggest a {{column}}", f"{cues} suggest no {{column}}")
+        return [Gives(self.track, Series, self.modality, says=(says,))]
 
     def wants(self) -> Sequence[Needs]:
         names = [*self.candidates.tracks(), *self._read_tracks(), *filter(None, [self.plus])]
@@ -99,11 +102,15 @@ class Fused(Learner):
         # Labels that never mention a kind of span do not say that there are none.
         return state if state["fusion"] else start
 
+    def fitted(self, state: State) -> tuple[Layout, Mapping[str, State]]:
+        """Its columns, and its fusion's state for each label. The reasons for a label are found from these."""
+        layout = self._layout(state)
+        return layout, state.get("fusion") or dict.fromkeys(self._labels([]), layout.fusion.given() or {})
+
     def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
         if not (state or self.works_untrained):
             return {}
-        layout = self._layout(state)
-        fitted: State = state.get("fusion") or dict.fromkeys(self._labels([]), layout.fusion.given())
+        layout, fitted = self.fitted(state)
         table = layout.table(tracks)
         if np.isnan(table.values).all():
             return {}

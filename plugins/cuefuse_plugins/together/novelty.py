@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Series, Want
+from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Says, Series, Want
 
 STEP = 0.5
 
@@ -19,7 +19,8 @@ class Novelty(Extractor):
     window: float = Field(10.0, ge=1, le=600, description="The seconds compared on each side.")
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives(self.name, Series, self.modality, f"the novelty of the {self.modality}")]
+        says = Says(f"the {self.modality} changes markedly", f"the {self.modality} stays much the same")
+        return [Gives(self.name, Series, self.modality, f"the novelty of the {self.modality}", (says,))]
 
     def wants(self) -> Sequence[Want]:
         return [Needs(name, Series) for name in self.reads]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Extractor, Gives, Inputs, Needs, Series, Spans, Track, Want, intervals
+from cuefuse import Array, Extractor, Gives, Inputs, Needs, Says, Series, Spans, Track, Want, intervals
 from cuefuse_plugins.video.cast import Cast
 
 AWAY = 8.0
@@ -32,7 +32,13 @@ class Anchor(Extractor):
     )
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("anchor", Spans, "picture", "an anchor shot")]
+        on_screen = "the presenter is on screen", "the presenter is off screen"
+        says = (
+            Says("the presenter returns", "the presenter does not return", of="starts"),
+            Says("the picture leaves the presenter", "the picture does not leave the presenter", of="ends"),
+            *(Says(*on_screen, of=measure) for measure in ("present", "share")),
+        )
+        return [Gives("anchor", Spans, "picture", "an anchor shot", says)]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("shots", Spans), Needs("face_boxes", Series), Needs("looks", Series)]

@@ -1,21 +1,23 @@
 """The evidence for and against a model's answer at given times."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cuefuse.evaluation.explanation.reasons import Reason, modalities_at, reasons_at
+from cuefuse.evaluation.explanation.cues import label_cues, score_cues
+from cuefuse.evaluation.explanation.reasons import Reason, reasons_from, sums_by_modality
 from cuefuse.fusion import odds
 from cuefuse.model.model import Analysis, Model
 from cuefuse.timeline.scores import BOUNDARY, Scores
+from cuefuse.timeline.segments import Segment
 
 
 @dataclass(frozen=True)
 class CandidateEvidence:
     """What was seen at the `candidate` that stands for a `time`, if one was in reach. The strongest reason is first.
 
-    `modalities` holds the log-odds that the answer would lose if all of a modality's cues were usual.
+    `modalities` holds the sum of each modality's reasons.
     """
 
     time: float
@@ -46,11 +48,24 @@ def evidence_at(
             continue
         picked = np.array(list(chosen.values()))
         probabilities = np.exp(odds.from_log_odds(scores.log_odds[picked, column])[:, 1]).tolist()
-        modalities, reasons = modalities_at(model, analysis, label, picked), reasons_at(model, analysis, label, picked)
+        spans = list(zip(scores.starts[picked].tolist(), scores.ends[picked].tolist(), strict=True))
+        reasons = reasons_from(score_cues(model, analysis, label, picked), model, analysis.tracks, label, spans)
         for n, at in enumerate(chosen):
             found[at] = CandidateEvidence(
-                times[at], found[at].candidate, probabilities[n], modalities[n], reasons[n], label
+                times[at], found[at].candidate, probabilities[n], sums_by_modality(reasons[n]), reasons[n], label
             )
+    return found
+
+
+def label_evidence(model: Model, analysis: Analysis, segments: Sequence[Segment]) -> list[CandidateEvidence]:
+    """Why each segment has its label. The usual label, which no cue speaks for, has no reasons."""
+    found = [CandidateEvidence(s.start, s.start, s.label_confidence, label=s.label) for s in segments]
+    for label in dict.fromkeys(segment.label for segment in segments):
+        chosen = {at: segment for at, segment in enumerate(segments) if segment.label == label}
+        cues = label_cues(model, analysis, label, list(chosen.values()))
+        spans = [(segment.start, segment.end) for segment in chosen.values()]
+        for at, reasons in zip(chosen, reasons_from(cues, model, analysis.tracks, label, spans), strict=True):
+            found[at] = replace(found[at], modalities=sums_by_modality(reasons), reasons=reasons)
     return found
 
 

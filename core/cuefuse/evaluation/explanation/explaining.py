@@ -7,7 +7,8 @@ from typing import Any
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated
-from cuefuse.evaluation.explanation.evidence import CandidateEvidence, evidence_at
+from cuefuse.evaluation.explanation.evidence import CandidateEvidence, evidence_at, label_evidence
+from cuefuse.evaluation.explanation.wording import modality_name
 from cuefuse.fusion.shares import mean_shares
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.loading import Loadable
@@ -28,7 +29,7 @@ class ModelExplanation(Tabulated):
     findings: Mapping[str, Sequence[str]]
 
     def heading(self) -> str:
-        shares = ", ".join(f"{name} {share:.0%}" for name, share in self.shares.items())
+        shares = ", ".join(f"{modality_name(name)} {share:.0%}" for name, share in self.shares.items())
         return f"What {self.model} has learned." + (f" Shares of the evidence: {shares}." if shares else "")
 
     def rows(self) -> list[dict[str, Any]]:
@@ -37,21 +38,33 @@ class ModelExplanation(Tabulated):
 
 @dataclass(frozen=True, repr=False)
 class TimeExplanation(Tabulated):
-    """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate."""
+    """The model's `verdict` at one time, the evidence behind it, and the `words` at the candidate.
+
+    `label` is the evidence for the label of the segment there, such as a commercial.
+    """
 
     verdict: str
     evidence: CandidateEvidence
     words: str = ""
+    label: CandidateEvidence | None = None
 
     def heading(self) -> str:
         return self.verdict
 
     def rows(self) -> list[dict[str, Any]]:
-        return [{"log_odds": r.log_odds, "modality": r.modality, "reason": r.text} for r in self.evidence.reasons]
+        return [
+            {"for": evidence.label, "log_odds": reason.log_odds, "modality": reason.modality, "reason": reason.text}
+            for evidence in filter(None, (self.evidence, self.label))
+            for reason in evidence.reasons
+        ]
 
     def notes(self) -> list[str]:
-        added = ", ".join(f"{name} {log_odds:+.2f}" for name, log_odds in self.evidence.modalities.items())
-        notes = {"Log-odds that each modality adds": added, "The words there": self.words}
+        notes = {
+            f"In all, for {evidence.label!r}": ", ".join(
+                f"{name} {own:+.1f}" for name, own in evidence.modalities.items()
+            )
+            for evidence in filter(None, (self.evidence, self.label))
+        } | {"The words there": self.words}
         return [f"{name}: {text}" for name, text in notes.items() if text]
 
 
@@ -110,15 +123,29 @@ def _why(model: Model, analysis: Analysis, time: float) -> TimeExplanation:
     if opened and abs(opened.start - time) <= spec.tolerance:
         [evidence] = evidence_at(model, analysis, [opened.start])
         title = f" {opened.title!r}" if opened.title else ""
-        return TimeExplanation(
-            f"A boundary at {clock(opened.start)} opens the {opened.label}{title}. {_judgement(evidence)}", evidence
-        )
+        verdict = f"A boundary at {clock(opened.start)} opens the {opened.label}{title}."
+        if opened.confidence is None or evidence.probability is None:
+            verdict += f" {_judgement(evidence)}"
+        else:  # the decoder's calibrated probability is the one that every result shows
+            evidence = replace(evidence, probability=opened.confidence)
+            verdict += f" It is {opened.confidence:.0%} likely."
+        return _with_label(TimeExplanation(verdict, evidence), model, analysis, opened.start)
     [evidence] = evidence_at(model, analysis, [time], reach=spec.tolerance)
     nearest = f"; the nearest is at {clock(opened.start)}" if opened else ""
     verdict = f"No boundary lies within {spec.tolerance:g} s of {clock(time)}{nearest}. {_judgement(evidence)}"
     if (evidence.probability or 0) >= 0.5:
         verdict += " The decoder passed it over for segments of likelier lengths or labels."
-    return TimeExplanation(verdict, evidence)
+    return _with_label(TimeExplanation(verdict, evidence), model, analysis, time)
+
+
+def _with_label(why: TimeExplanation, model: Model, analysis: Analysis, time: float) -> TimeExplanation:
+    segments = list(analysis.segments)
+    found = label_evidence(model, analysis, segments)
+    label = [evidence for segment, evidence in zip(segments, found, strict=True) if segment.start <= time][-1]
+    if not label.reasons:
+        return why
+    likely = "" if label.probability is None else f" {label.probability:.0%} likely to be"
+    return replace(why, verdict=f"{why.verdict} The segment is{likely} a {label.label}.", label=label)
 
 
 def _words(model: Model, analysis: Analysis, time: float | None) -> str:
@@ -134,4 +161,4 @@ def _judgement(evidence: CandidateEvidence) -> str:
     where = f"The candidate at {clock(evidence.candidate)}"
     if evidence.probability is None:
         return f"{where} has no score from fusion, so it was left to the decoder."
-    return f"{where} has probability {evidence.probability:.2f} for {evidence.label!r}."
+    return f"{where} is {evidence.probability:.0%} likely to be {evidence.label!r}."
