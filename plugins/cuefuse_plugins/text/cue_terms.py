@@ -217,7 +217,7 @@ class LabelTerms(_Terms):
 
     def provides(self) -> Sequence[Gives]:
         says = Says("the wording is not the usual kind", "the wording is the usual kind")
-        return [Gives(self.track, Series, "words", "the wording", (says,))]
+        return [Gives(self.track, Series, "words", "the vocabulary", (says,))]
 
     def remarks(self, state: State, tracks: Tracks, moments: Sequence[Moment]) -> list[Remark | None]:
         text, label, names = tracks.required(self.source, Text), moments[0].label, state["targets"]

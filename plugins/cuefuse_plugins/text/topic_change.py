@@ -1,6 +1,5 @@
 """Names the topics on the two sides of a boundary, for the reasons that a person reads."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
@@ -10,10 +9,12 @@ import numpy as np
 from cuefuse import Quote, Remark, Text
 from cuefuse.toolkit.tokens import is_unspaced, words_of
 
-SIDE_TERMS = 30
+SIDE_TERMS = 40
 """How many terms are read on each side."""
 SHORTEST_TERM = 5
 """In letters. Shorter words are mostly a language's small change."""
+LEAST_WEIGHT = 1.0
+"""A term's weight is its uses on one side, times their share of all its uses."""
 
 
 class Topics:
@@ -28,9 +29,11 @@ class Topics:
         first = int(np.abs(self._sentences.starts - time).argmin())
         before, after = self._side(range(first - 1, -1, -1)), self._side(range(first, len(self._terms)))
         old, new = self._topic(before, after), self._topic(after, before)
-        if not (old and new):
-            return Remark("the topic changes")
-        return Remark(f"the topic changes: {old.words} → {new.words}", (old, new))
+        if old and new:
+            return Remark(f"the topic changes: {old.words} → {new.words}", (old, new))
+        if one := old or new:
+            return Remark(f'the topic changes {"from" if old else "to"} "{one.words}"', (one,))
+        return Remark("the topic changes")
 
     def _side(self, rows: Iterable[int]) -> list[int]:
         side, size = [], 0
@@ -44,10 +47,10 @@ class Topics:
     def _topic(self, side: list[int], other: list[int]) -> Quote | None:
         shared = {term for row in other for term in self._terms[row]}
         counts = Counter(term for row in side for term in self._terms[row] if term not in shared)
-        if not counts:
+        weights = {term: count * count / self._uses[term] for term, count in counts.items() if count > 1}
+        term = max(weights, key=lambda term: (weights[term], len(term)), default="")
+        if not term or weights[term] < LEAST_WEIGHT:
             return None
-        total = self._uses.total()
-        term = max(counts, key=lambda t: counts[t] ** 1.5 * math.log(total / self._uses[t]) / self._uses[t] ** 0.4)
         return Quote(term, float(self._sentences.starts[min(side)]), float(self._sentences.ends[max(side)]))
 
 

@@ -64,14 +64,14 @@ class Ablation:
     def cues(self, *, passing_over: Container[str] = ()) -> Iterator[Cue]:
         """A predicate is a cue, as is a column with a stated weight.
 
-        A track's other measurements are one cue together, since they stand in for each other.
+        The other measurements of a track, or of tracks with one noun, are one cue, since they stand in for each other.
         """
         cues: dict[str | int, list[int]] = {}
         for index, column in enumerate(self.layout.measured):
             if column.weight is not None or not isinstance(column, Measurement) or column.is_predicate:
                 cues[index] = [index]
             elif column.track not in passing_over:
-                cues.setdefault(column.track, []).append(index)
+                cues.setdefault(self.declared.require(column.track).noun or column.track, []).append(index)
         for indices in cues.values():
             own = self.table[:, indices]
             values, usual = self.places.means(own[self.places.rows]), self.places.usual(own)

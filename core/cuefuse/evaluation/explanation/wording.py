@@ -1,7 +1,6 @@
 """Puts what a column showed into everyday words, from what the provider of its track declares."""
 
 import re
-from os.path import commonprefix
 
 from cuefuse.features.predicates import Combination, Declared, Measurement, Window
 from cuefuse.features.table import MIXED
@@ -53,9 +52,9 @@ def _combination_text(column: Combination, declared: Declared, *, holds: bool) -
         return [predicate_text(part, declared, holds=truth) for part in parts]
 
     either = said(column.any, holds)
-    subject = commonprefix(either).rpartition(" ")[0]  # "music starts or ends"
-    either[1:] = [text.removeprefix(subject).lstrip() for text in either[1:]]
-    joiner = " or " if holds or subject.startswith(("no ", "there is no")) else " and "
+    joiner = " or " if holds else " and "
+    if len(subjects := {text.rpartition(" ")[0] for text in either}) == 1:  # "no music starts or ends"
+        either = [f"{subjects.pop()} {' or '.join(text.rpartition(' ')[2] for text in either)}"]
     clauses = [*said(column.all, holds), joiner.join(either), *said(column.none, not holds)]
     return (", and " if holds else ", or ").join(filter(None, clauses))
 
