@@ -622,7 +622,7 @@ plugins:
   summary: Chapters for `ffmpeg -i IN -i FILE -map_chapters 1`.
 - kind: writer
   name: json
-  import: cuefuse_plugins.formats.json_documents:JsonWriter
+  import: cuefuse_plugins.formats.json_writers:JsonWriter
   summary: Segments with the model and settings that made them, or a track's rows.
 - kind: writer
   name: otio
@@ -631,7 +631,7 @@ plugins:
   summary: A timeline with a clip for each segment, on whole frames and at the source's timecode.
 - kind: writer
   name: podcast
-  import: cuefuse_plugins.formats.json_documents:PodcastWriter
+  import: cuefuse_plugins.formats.json_writers:PodcastWriter
   summary: Podcasting 2.0 JSON chapters.
 - kind: writer
   name: rttm
