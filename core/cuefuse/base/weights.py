@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -61,17 +62,27 @@ WeightsName = Annotated[
 """The type of a setting that names weights: a Hugging Face repository, or a folder (made absolute)."""
 
 
-def fetch_weights(name: str, *, files: Sequence[str]) -> Path:
-    """The folder that holds these files of a `WeightsName`. Once they are cached, no connection is opened."""
+def fetch_weights(name: str, *, files: Sequence[str], optional: Sequence[str] = ()) -> Path:
+    """The folder that holds these files of a `WeightsName`, and those of the `optional` ones that it has.
+
+    Once they are cached, no connection is opened.
+    """
     if Path(name).is_absolute():
         return Path(name)
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    paths = [try_to_load_from_cache(name, file, revision=PINNED.get(name)) for file in files]
-    if not all(isinstance(path, str) for path in paths):
+    revision = PINNED.get(name)
+    paths = [try_to_load_from_cache(name, file, revision=revision) for file in files]
+    # The cache also remembers which files a repository lacks.
+    unknown = [file for file in optional if try_to_load_from_cache(name, file, revision=revision) is None]
+    if unknown or not all(isinstance(path, str) for path in paths):
         log.warning("Downloading %s from huggingface.co. This happens once.", name)
         try:
-            paths = [hf_hub_download(name, file, revision=PINNED.get(name)) for file in files]
+            paths = [hf_hub_download(name, file, revision=revision) for file in files]
+            for file in unknown:
+                with suppress(RemoteEntryNotFoundError):
+                    hf_hub_download(name, file, revision=revision)
         except Exception as error:  # the hub raises its HTTP client's errors as well as its own
             raise CuefuseError(
                 f"{name}: could not be downloaded ({type(error).__name__}). Check the name, the network and the free "

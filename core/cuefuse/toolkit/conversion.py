@@ -1,9 +1,10 @@
 """Hugging Face safetensors converted for CTranslate2: once, with no torch, whole or not at all."""
 
+import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,14 @@ import numpy as np
 from cuefuse.base.arrays import Array
 from cuefuse.base.digests import file_stamp, key_of
 from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import read_text
 from cuefuse.base.weights import converted_weights_folder
 
 log = logging.getLogger(__name__)
 
 Tensors = Mapping[str, Array]
+SHARD_INDEX = "model.safetensors.index.json"
+_NUMBER_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2", "I64": "<i8", "I32": "<i4", "BOOL": "?"}
 LAYOUT = 1
 """Raise it when the same weights come to be converted differently."""
 
@@ -33,19 +37,32 @@ def fill(layer: Any, tensors: Tensors, *names: str) -> None:
         layer.weight, layer.bias = weight, bias
 
 
-def converted(source: Path, describe: Callable[[Path, Tensors], Any], *, variant: str = "") -> Path:
-    """A folder with the int8 model and its tokenizer. `describe` makes the spec from a folder and its tensors.
+def tensor_files(source: Path) -> list[str]:
+    """The names of a model's safetensors files: one, or the shards that its index lists."""
+    if (source / "model.safetensors").is_file() or not (source / SHARD_INDEX).is_file():
+        return ["model.safetensors"]
+    try:
+        return sorted({Path(file).name for file in json.loads(read_text(source / SHARD_INDEX))["weight_map"].values()})
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise CuefuseError(f"{source / SHARD_INDEX}: damaged, or not an index of shards.") from error
+
+
+def converted(
+    source: Path, describe: Callable[[Path, Tensors], Any], *, variant: str = "", tokenizer: Path | None = None
+) -> Path:
+    """A folder with the int8 model and a tokenizer. `describe` makes the spec from a folder and its tensors.
 
     `variant` names whatever else the spec is made from, such as an adapter.
     """
     try:
-        files = [path.resolve(strict=True) for path in (source / "model.safetensors", *sorted(source.glob("*.json")))]
+        read = [*(source / file for file in tensor_files(source)), *sorted(source.glob("*.json"))]
+        files = [path.resolve(strict=True) for path in read]
         # The hub names a blob by its content, so a cache that is copied to another machine stays converted.
         stamps = [path.name if path.parent.name == "blobs" else file_stamp(path) for path in files]
         target = converted_weights_folder() / key_of(LAYOUT, [*stamps, variant] if variant else stamps)
         if not target.is_dir():
             log.warning("Converting the downloaded weights for CTranslate2. This happens once.")
-            _save(_spec(source, describe), source / "tokenizer.json", target)
+            _save(_spec(source, describe), tokenizer or source / "tokenizer.json", target)
     except OSError as error:
         raise CuefuseError(f"{error.filename or source}: the weights cannot be converted: {error.strerror}.") from error
     return target
@@ -53,15 +70,23 @@ def converted(source: Path, describe: Callable[[Path, Tensors], Any], *, variant
 
 def _spec(source: Path, describe: Callable[[Path, Tensors], Any]) -> Any:
     from safetensors import SafetensorError
-    from safetensors.numpy import load_file
 
     try:
-        spec = describe(source, load_file(source / "model.safetensors"))
+        spec = describe(source, {k: v for file in tensor_files(source) for k, v in _tensors(source / file)})
         spec.validate()
     except (KeyError, TypeError, ValueError, SafetensorError) as error:
         raise CuefuseError(f"{source}: damaged, or not the kind of model that is needed here ({error!r}).") from error
     spec.optimize(quantization="int8")
     return spec
+
+
+def _tensors(path: Path) -> Iterator[tuple[str, Array]]:
+    from safetensors import deserialize
+
+    for name, stored in deserialize(path.read_bytes()):  # type: ignore[no-untyped-call]
+        values = np.frombuffer(stored["data"], _NUMBER_TYPES[stored["dtype"]]).reshape(stored["shape"])
+        # NumPy has no bfloat16, which is the upper half of a float32.
+        yield name, (values.astype("<u4") << 16).view("<f4") if stored["dtype"] == "BF16" else values
 
 
 def _save(spec: Any, tokenizer: Path, target: Path) -> None:

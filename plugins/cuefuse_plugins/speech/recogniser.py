@@ -21,6 +21,9 @@ THINNING = 2
 """The decoder spends most of its time reading the encoder's frames, and every other one does as well as all."""
 FRAME = 0.02 * THINNING
 SURE_OF_LANGUAGE = 0.9
+MOST_TOKENS = 224
+"""Whisper writes no more for a window. In some scripts that is one sentence."""
+MOST_PROMPT_TOKENS, SHORTEST_WINDOW = 220, 2.0
 
 
 class RecognisedWord(NamedTuple):
@@ -37,6 +40,7 @@ class Hypothesis(NamedTuple):
     language: str
     no_speech: float
     words: list[RecognisedWord]
+    is_cut_off: bool = False
 
 
 def levelled(samples: Floats) -> Floats:
@@ -60,9 +64,9 @@ def before_loop(tokens: list[int]) -> list[int]:
 
 
 class Recogniser:
-    """A loaded model. Its answers do not depend on the number of threads."""
+    """A loaded model, which expects the names of `vocabulary`. Its answers do not depend on the number of threads."""
 
-    def __init__(self, weights: Path, *, device: str, threads: int) -> None:
+    def __init__(self, weights: Path, *, device: str, threads: int, vocabulary: Sequence[str] = ()) -> None:
         import ctranslate2
         import tokenizers
         from faster_whisper.feature_extractor import FeatureExtractor
@@ -71,11 +75,18 @@ class Recogniser:
         self._view = ctranslate2.StorageView.from_array
         self._lanes = min(threads, LANES)
         try:
-            self._vocabulary = tokenizers.Tokenizer.from_file(str(weights / "tokenizer.json"))
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(weights / "tokenizer.json"))
             self._model = self._load(str(weights), device, threads)
         except Exception as error:  # tokenizers raises nothing more particular
             raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}") from error
         self._spectrogram = FeatureExtractor(feature_size=self._model.n_mels)
+        # Whisper spells as the words before a window do, so the names are given as those words.
+        names = self._tokenizer.encode(f" {', '.join(vocabulary)}.", add_special_tokens=False).ids
+        if len(names) > MOST_PROMPT_TOKENS:
+            raise CuefuseError(
+                f"the vocabulary is {len(names)} tokens, and Whisper reads {MOST_PROMPT_TOKENS}. Give fewer names."
+            )
+        self._prompt = [self._tokenizer.token_to_id("<|startofprev|>"), *names] if vocabulary else []
 
     def _load(self, folder: str, device: str, threads: int) -> Any:
         import ctranslate2
@@ -103,7 +114,20 @@ class Recogniser:
             else:
                 languages = _agreed(list(pool.map(self._detect, encoded)), seconds)
             parts = pool.map(lambda rows: self._decode(encoded[rows], languages[rows], seconds[rows], beam), batches)
-            return [heard for part in parts for heard in part]
+            heard = [hypothesis for part in parts for hypothesis in part]
+        return [
+            self._in_halves(w, h.language, beam) if h.is_cut_off else h for w, h in zip(windows, heard, strict=True)
+        ]
+
+    def _in_halves(self, samples: Floats, language: str, beam: int) -> Hypothesis:
+        """A window with more words than Whisper can write, parted at the quietest moment near its middle."""
+        hop, third = RATE // 10, len(samples) // 3
+        middle = samples[third : third + third // hop * hop].reshape(-1, hop)
+        cut = third + int(middle.std(axis=1).argmin()) * hop + hop // 2
+        first, second = self.hear([samples[:cut], samples[cut:]], language=language, beam=beam)
+        shift = cut / RATE
+        later = [w._replace(start=w.start + shift, end=w.end + shift, until=w.until + shift) for w in second.words]
+        return Hypothesis(language, min(first.no_speech, second.no_speech), first.words + later)
 
     def _encode(self, samples: Floats) -> Floats:
         padded = np.pad(levelled(samples), (0, round(WINDOW * RATE) + 1 - len(samples)))[:-1]
@@ -117,18 +141,21 @@ class Recogniser:
         from faster_whisper.tokenizer import Tokenizer
 
         multilingual = self._model.is_multilingual
-        tokenizers = [Tokenizer(self._vocabulary, multilingual, "transcribe", str(code)) for code in languages]
+        tokenizers = [Tokenizer(self._tokenizer, multilingual, "transcribe", str(code)) for code in languages]
         results = self._model.generate(
             self._view(encoded),
-            [[*tokenizer.sot_sequence, tokenizer.no_timestamps] for tokenizer in tokenizers],
+            [[*self._prompt, *tokenizer.sot_sequence, tokenizer.no_timestamps] for tokenizer in tokenizers],
             beam_size=beam,
+            max_length=2 * MOST_TOKENS,  # CTranslate2 writes half of it
             return_no_speech_prob=True,
         )
         heard = []
         for frames, tokenizer, length, result in zip(encoded, tokenizers, seconds, results, strict=True):
-            tokens = before_loop([token for token in result.sequences_ids[0] if token < tokenizer.eot])
-            words = self._timed(frames, tokenizer, tokens, length) if tokens else []
-            heard.append(Hypothesis(tokenizer.language_code, result.no_speech_prob, words))
+            written = [token for token in result.sequences_ids[0] if token < tokenizer.eot]
+            tokens = before_loop(written)
+            is_cut_off = len(result.sequences_ids[0]) >= MOST_TOKENS and tokens == written and length > SHORTEST_WINDOW
+            words = self._timed(frames, tokenizer, tokens, length) if tokens and not is_cut_off else []
+            heard.append(Hypothesis(tokenizer.language_code, result.no_speech_prob, words, is_cut_off))
         return heard
 
     def _timed(self, encoded: Floats, tokenizer: Any, tokens: list[int], seconds: float) -> list[RecognisedWord]:

@@ -14,7 +14,7 @@ from cuefuse_plugins.speech.recogniser import Hypothesis, RecognisedWord, Recogn
 
 Row = tuple[float, float, str]
 
-LONGEST_WORD, SHORTEST_SKIP, RETRIES = 0.8, 2.0, 2
+LONGEST_WORD, SHORTEST_SKIP = 0.8, 2.0
 """Seconds that a word may last, and seconds of speech with no word that are worth another try."""
 
 
@@ -60,10 +60,11 @@ def transcribe(
     languages = Counter[str]()
     for window in heard:
         languages[window.language] += 0 if is_invented(window) else len(window.words)
-    for _ in range(RETRIES):
-        skipped = _skipped(rows, speech, edges[-1])
-        if not len(skipped) or not fresh:
-            break
+    unheard = np.inf  # seconds; the tries go on for as long as each leaves fewer
+    while (
+        fresh and len(skipped := _skipped(rows, speech, edges[-1])) and np.diff(skipped).sum() < unheard - LONGEST_WORD
+    ):
+        unheard = np.diff(skipped).sum()
         packing = Packing.of(speech, within=skipped)
         again = list(packing.windows([SoundBlock(0.0, np.concatenate(windows), RATE)]))
         fresh = _words_of(recogniser.hear(again, language=languages.most_common(1)[0][0], beam=beam), packing)

@@ -67,20 +67,33 @@ class WhisperListener(Extractor):
 
     model: Annotated[WeightsName, AfterValidator(full_name)] = Field(
         "openai/whisper-base",
-        description="A size such as small, a Hugging Face repository, or a folder of safetensors or CTranslate2 files.",
+        description="A name such as small or turbo, or a repository or folder of safetensors or CTranslate2 files.",
     )
     device: Literal["auto", "cpu", "cuda"] = Field("auto", description="With auto, a CUDA device where there is one.")
 
     def download(self) -> None:
         whisper_weights(self.model)
 
-    def listen(self, inputs: Inputs, *, within: Floats, language: str | None, beam: int, letters: int) -> Text:
+    def listen(
+        self,
+        inputs: Inputs,
+        *,
+        within: Floats,
+        language: str | None,
+        beam: int,
+        letters: int,
+        vocabulary: Sequence[str] = (),
+    ) -> Text:
         """The speech `within` some intervals of the wanted sound, in rows of up to so many letters."""
         spans = inputs.tracks.required("quick_speech", Spans)
         packing = Packing.of(intervals.union(spans.starts, spans.ends), within=within)
         if not len(packing):
             return Text([], [], [], meta={"language": language})
-        recogniser = cache(lambda: Recogniser(whisper_weights(self.model), device=self.device, threads=inputs.threads))
+        recogniser = cache(
+            lambda: Recogniser(
+                whisper_weights(self.model), device=self.device, threads=inputs.threads, vocabulary=vocabulary
+            )
+        )
 
         def compute(windows: list[Floats], opening: float) -> Text:
             speech = packing.packed(packing.speech) - opening
@@ -105,6 +118,7 @@ class Whisper(WhisperListener):
     precious = True
     language: str | None = Field(None, description="A code such as de. By default it is found from all the speech.")
     beam: int = Field(3, ge=1, le=10, description="The search's width. 1 is a little faster, and errs more.")
+    vocabulary: tuple[str, ...] = Field((), max_length=100, description="Names to expect, as they are spelt.")
     rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
     over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")
 
@@ -129,5 +143,7 @@ class Whisper(WhisperListener):
         over = inputs.tracks.required(self.over, Spans) if self.over else None
         within = intervals.union(over.starts, over.ends) if over else np.array([[0, inputs.tracks.duration]])
         letters = PHRASE_LETTERS if self.rows == "phrases" else 0
-        words = self.listen(inputs, within=within, language=self.language, beam=self.beam, letters=letters)
+        words = self.listen(
+            inputs, within=within, language=self.language, beam=self.beam, letters=letters, vocabulary=self.vocabulary
+        )
         return {"words": replace(words, examined=within) if over else words}

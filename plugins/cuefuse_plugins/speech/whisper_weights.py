@@ -2,34 +2,69 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cuefuse import CuefuseError, fetch_weights, read_text
-from cuefuse.toolkit.conversion import Tensors, converted, fill
+from cuefuse.toolkit.conversion import SHARD_INDEX, Tensors, converted, fill, tensor_files
 
-SIZE = re.compile(r"(tiny|base|small|medium)(\.en)?|large(-v\d)?(-turbo)?")
-FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safetensors")
-CONVERTED_FILES = ("config.json", "tokenizer.json", "model.bin")
+_OPENAI = re.compile(r"(tiny|base|small|medium)(\.en)?|large-v\d(-turbo)?")
+_DISTILLED = re.compile(r"distil-((small|medium)\.en|large-v\d(\.\d)?)")
+_ALIASES = {"large": "large-v3", "turbo": "large-v3-turbo", "large-turbo": "large-v3-turbo"}
+_TOKENIZERS = {51864: "tiny.en", 51865: "tiny", 51866: "large-v3"}
+"""By the size of its vocabulary, the model whose tokenizer a fine-tuned one was trained with."""
 
 
 def full_name(name: str) -> str:
-    return f"openai/whisper-{name}" if SIZE.fullmatch(name) else name
+    """The repository of one of Whisper's own names. Any other name is left as it is."""
+    size = _ALIASES.get(name, name)
+    if _OPENAI.fullmatch(size):
+        return f"openai/whisper-{size.removesuffix('-v1')}"
+    return f"distil-whisper/{name}" if _DISTILLED.fullmatch(name) else name
 
 
 def whisper_weights(name: str) -> Path:
     """The CTranslate2 folder for a size, a Hugging Face repository or an absolute folder, fetched if need be."""
-    source = fetch_weights(full_name(name), files=FILES)
-    is_converted = (source / "model.bin").is_file()
-    if missing := [file for file in (CONVERTED_FILES if is_converted else FILES) if not (source / file).is_file()]:
-        raise CuefuseError(f"{source}: not a Whisper model, since it lacks {', '.join(missing)}.")
-    return source if is_converted else converted(source, _describe)
+    fetch = partial(fetch_weights, full_name(name), files=["config.json"])
+    source = fetch()
+    config = _read_json(source / "config.json")
+    if "encoder_layers" not in config:  # which CTranslate2 keeps in model.bin
+        fetch(optional=["model.bin", "tokenizer.json", "vocabulary.json", "vocabulary.txt"])
+        return _holding(source, "model.bin", "tokenizer.json")
+    fetch(optional=["generation_config.json", "tokenizer.json", "model.safetensors"])
+    if not (source / "model.safetensors").is_file():
+        fetch(optional=[SHARD_INDEX])
+        fetch(optional=tensor_files(source))
+    _holding(source, *tensor_files(source))
+    tokenizer = source / "tokenizer.json"
+    if not tokenizer.is_file() and (size := _TOKENIZERS.get(config.get("vocab_size", 0))):
+        tokenizer = fetch_weights(full_name(size), files=[tokenizer.name]) / tokenizer.name
+    _holding(tokenizer.parent, tokenizer.name)
+    return converted(source, partial(_describe, tokenizer), tokenizer=tokenizer)
 
 
-def _describe(source: Path, tensors: Tensors) -> Any:
+def _holding(folder: Path, *files: str) -> Path:
+    if missing := [file for file in files if not (folder / file).is_file()]:
+        raise CuefuseError(
+            f"{folder}: not a Whisper model in safetensors or CTranslate2 files, since it lacks {', '.join(missing)}."
+        )
+    return folder
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(read_text(_holding(path.parent, path.name) / path.name)))
+    except (TypeError, ValueError) as error:
+        raise CuefuseError(f"{path}: damaged, or not JSON settings.") from error
+
+
+def _describe(tokenizer: Path, source: Path, tensors: Tensors) -> Any:
     from ctranslate2.specs import WhisperSpec
 
-    config, generation, tokenizer = (json.loads(read_text(source / file)) for file in FILES[:3])
+    config = _read_json(source / "config.json")
+    if (source / "generation_config.json").is_file():
+        config |= {key: value for key, value in _read_json(source / "generation_config.json").items() if value}
     sizes = ("encoder_layers", "encoder_attention_heads", "decoder_layers", "decoder_attention_heads")
     spec = WhisperSpec(*(config[size] for size in sizes))
     for side, name in ((spec.encoder, "model.encoder"), (spec.decoder, "model.decoder")):
@@ -39,17 +74,31 @@ def _describe(source: Path, tensors: Tensors) -> Any:
             _fill_layer(layer, tensors, f"{name}.layers.{index}")
     fill(spec.encoder.conv1, tensors, "model.encoder.conv1")
     fill(spec.encoder.conv2, tensors, "model.encoder.conv2")
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight = tensors["model.decoder.embed_tokens.weight"]
+    spec.decoder.embeddings.weight = tensors["model.decoder.embed_tokens.weight"]
+    spec.decoder.projection.weight = tensors.get("proj_out.weight", spec.decoder.embeddings.weight)
+    _fill_decoding(spec, config, tokenizer)
+    return spec
 
-    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+
+def _fill_decoding(spec: Any, config: dict[str, Any], path: Path) -> None:
+    """Fine-tuning often leaves these settings out. Each then follows from the tokenizer, as in OpenAI's own code."""
+    import tokenizers
+    from faster_whisper.tokenizer import Tokenizer
+
+    stored = _read_json(path)
+    ids = stored["model"]["vocab"] | {token["content"]: token["id"] for token in stored["added_tokens"]}
     vocabulary = sorted(ids, key=ids.__getitem__)
     timestamps = [f"<|{0.02 * step:.2f}|>" for step in range(config["vocab_size"] - len(vocabulary))]
     spec.register_vocabulary(vocabulary + timestamps)
-    spec.config.suppress_ids = generation["suppress_tokens"]
-    spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
-    spec.config.alignment_heads = generation.get("alignment_heads")
-    return spec
+    tokenizer = Tokenizer(tokenizers.Tokenizer.from_file(str(path)), multilingual=False)
+    controls = [tokenizer.sot, *range(tokenizer.translate, tokenizer.no_timestamps)]
+    spec.config.suppress_ids = config.get("suppress_tokens") or [*tokenizer.non_speech_tokens, *controls]
+    spec.config.suppress_ids_begin = config.get("begin_suppress_tokens") or [*tokenizer.encode(" "), tokenizer.eot]
+    spec.config.lang_ids = list(range(tokenizer.sot + 1, tokenizer.translate))
+    layers, heads = config["decoder_layers"], range(config["decoder_attention_heads"])
+    # A distilled model may still list the heads of its teacher's layers.
+    listed = [[layer, head] for layer, head in config.get("alignment_heads") or () if layer < layers]
+    spec.config.alignment_heads = listed or [[layer, head] for layer in range(layers // 2, layers) for head in heads]
 
 
 def _fill_layer(layer: Any, tensors: Tensors, name: str) -> None:
