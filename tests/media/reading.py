@@ -9,9 +9,11 @@ def heard(path, *, over=None, **options):
     return np.concatenate([block.samples for (block,) in Media(path, **options).stream([Sound()], over=over)])
 
 
-def seen(path, *, over=None, at=None, threads=1, **want):
+def seen(path, *, over=None, at=None, threads=1, sound_track=None, **want):
     want = Frames(**{"width": 32} | want)
-    return [frame for (frame,) in Media(path).stream([want], over=over, at=at, threads=threads)]
+    return [
+        frame for (frame,) in Media(path, sound_track=sound_track).stream([want], over=over, at=at, threads=threads)
+    ]
 
 
 def onsets(samples):

@@ -1,5 +1,6 @@
 """A recording's files, opened on behalf of extractors."""
 
+import logging
 import math
 from dataclasses import asdict
 from functools import cached_property
@@ -19,7 +20,9 @@ from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
 from cuefuse.plugin.wants import Chat, Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Text
 
-DECODING_VERSION = 1
+log = logging.getLogger(__name__)
+
+DECODING_VERSION = 2
 """Raise it when the same media comes to decode differently: every track made from media is keyed on it."""
 MAX_HOURS = 100
 
@@ -35,7 +38,7 @@ class Source:
     @cached_property
     def media(self) -> Media:
         assert self.recording.media is not None
-        return Media(self.recording.media, sound_track=self.recording.sound_track)
+        return Media(self.recording.media, sound_track=self.recording.sound_track, channel=self.recording.channel)
 
     @cached_property
     def transcript(self) -> Text:
@@ -51,8 +54,8 @@ class Source:
 
     @cached_property
     def media_key(self) -> str | None:
-        path = self.recording.media
-        return key_of(DECODING_VERSION, file_digest(path, self._cache), self.recording.sound_track) if path else None
+        path, heard = self.recording.media, (self.recording.sound_track, self.recording.channel)
+        return key_of(DECODING_VERSION, file_digest(path, self._cache), heard) if path else None
 
     @cached_property
     def transcript_key(self) -> str | None:
@@ -80,6 +83,8 @@ class Source:
             raise CuefuseError(
                 f"{self.recording.path}: its times run to {info.duration / 3600:.0f} hours; the limit is {MAX_HOURS}."
             )
+        for note in info.notes:
+            log.warning("%s: %s.", self.recording.path, note)
         return info
 
     def sidecar(self, suffix: str) -> Path | None:

@@ -40,4 +40,5 @@ class Finished:
         wants = [want for plugin in self._plugins if isinstance(plugin, Extractor) for want in plugin.wants()]
         sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar)]
         files = recording.id, str(recording.media), source.media_key, source.transcript_key, sidecars
-        return cache.remember("facts", key_of(self._key, asked, files, source.key_for(Chat())), compute)
+        notes = source.info.notes  # asking for them says them, on a rerun too
+        return cache.remember("facts", key_of(self._key, asked, files, notes, source.key_for(Chat())), compute)

@@ -1,11 +1,13 @@
 """What an extractor may ask of the media, and what it is handed. No media library is imported here."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.plugin.wants import Want
+
+Channel = Literal["left", "right", "both"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +65,7 @@ class Packets(Want):
 
 @dataclass(frozen=True)
 class Captions(Want):
-    """Captions carried inside the media, as a subtitle stream or as EIA-608."""
+    """Captions carried inside the media, as a subtitle stream, teletext or EIA-608."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,7 @@ class Frame:
 
 @dataclass(frozen=True, kw_only=True)
 class MediaInfo:
-    """What one pass over the packets tells, as JSON values. Cover art is not a picture."""
+    """What one pass over the packets tells, as JSON values. Cover art is not a picture. `notes` are for the user."""
 
     duration: float
     has_sound: bool = False
@@ -103,3 +105,4 @@ class MediaInfo:
     has_captions: bool = False
     frame_rate: float | None = None
     timecode: str | None = None
+    notes: Sequence[str] = ()

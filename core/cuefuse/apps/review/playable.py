@@ -33,7 +33,8 @@ def is_playable(media: Media) -> bool:
     with media.open() as source:
         sound = source.sound
         plays_sound = not sound or (
-            sound.codec_context.codec.canonical_name in SOUND_CODECS and sound is source.container.streams.audio[0]
+            sound.codec_context.codec.canonical_name in SOUND_CODECS
+            and (media.mix().tracks, media.mix().channel) == ((0,), "both")  # which is what a browser plays
         )
         plays_picture = not source.picture or _picture_codec(source) in PICTURE_CODECS
         is_known = source.container.format.name.partition(",")[0] in CONTAINERS

@@ -115,7 +115,7 @@ class ReviewSession:
             self._copied_seconds[number] = max(seconds, 0)
 
         recording = self.recordings[number]
-        media = Media(recording.path, sound_track=recording.sound_track)
+        media = Media(recording.path, sound_track=recording.sound_track, channel=recording.channel)
         write_playable(media, self.copy_path(number), reached=reached)
 
     def _review(self, number: int) -> Review:

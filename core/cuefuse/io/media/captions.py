@@ -6,8 +6,9 @@ import av
 from av.stream import Disposition, Stream
 from av.subtitles.subtitle import AssSubtitle
 
-from cuefuse.io.media.demuxer import Demuxer, Packet, is_default
+from cuefuse.io.media.demuxer import Demuxer, Packet, is_default, language_of
 from cuefuse.io.media.eia608 import LINGERING, Pair, caption_lines, lines_as_text
+from cuefuse.io.media.teletext import Cue, Teletext
 from cuefuse.timeline.tracks import Text
 from cuefuse.toolkit.rolling import each_word_once
 
@@ -24,14 +25,17 @@ class CaptionCollector:
 
     def __init__(self, source: Demuxer) -> None:
         self._source = source
-        self.streams = [
+        subtitles = [stream for stream in source.container.streams.subtitles if stream in source.streams]
+        self._teletext = {s: Teletext(source.teletext[s.id]) for s in subtitles if s.id in source.teletext}
+        self._texts = [
             stream
-            for stream in source.container.streams.subtitles
+            for stream in subtitles
             if stream.codec_context and stream.codec.text_sub and not stream.disposition & Disposition.forced
         ]
+        self.streams = [*self._texts, *self._teletext]
         self._in_pictures = source.picture is not None and source.picture.codec_context.name in _CARRY_A53
         self._pairs: dict[int, list[Pair]] = {}
-        self._cues: dict[int, list[tuple[float, float, str]]] = {}
+        self._cues: dict[int, list[Cue]] = {}
 
     def add_picture(self, time: float, packet: Packet) -> None:
         if self._in_pictures and _A53.search(memoryview(packet)[:_HEADERS]):
@@ -39,6 +43,9 @@ class CaptionCollector:
                 self._add_triplets(time, packet, data[found.end() : found.end() + 3 * (found[1][0] & 0x1F)])
 
     def add_subtitle(self, time: float, length: float, packet: Packet) -> None:
+        if teletext := self._teletext.get(packet.stream):
+            teletext.add(time, bytes(packet))
+            return
         if packet.stream.codec.canonical_name == "eia_608":
             self._add_triplets(time, packet, bytes(packet))
             return
@@ -59,25 +66,25 @@ class CaptionCollector:
 
     def captions(self) -> Text:
         """Of the streams that say anything: one in the sound's language, or else the default, or else the first."""
-        spoken = _language(self._source.sound)
+        spoken, picture = language_of(self._source.sound), self._source.picture
 
-        def fitness(stream: Stream) -> tuple[bool, bool, bool]:
-            language = _language(stream)
-            is_translation = bool(spoken and language and language != spoken)
-            return not is_translation, bool(spoken) and language == spoken, is_default(stream)
+        def fitness(language: str | None, is_preferred: bool) -> tuple[int, bool]:
+            return (2 * (language == spoken) if spoken and language else 1), is_preferred
 
-        texts = [self._text(stream) for stream in sorted(self.streams, key=fitness, reverse=True)]
-        if picture := self._source.picture:  # broadcast captions are in the language that is spoken
-            texts.insert(sum(fitness(stream)[0] for stream in self.streams), self._text(picture))
-        return next((text for text in texts if len(text)), lines_as_text([]))
+        found = [(fitness(language_of(s), is_default(s)), self._text(s)) for s in self._texts]
+        for teletext in self._teletext.values():
+            found += [(fitness(language, False), _as_text(cues)) for language, cues in teletext.pages()]
+        if picture:  # broadcast captions are in the language that is spoken
+            found.append((fitness(None, False), self._text(picture)))
+        return max(found, key=lambda pair: (len(pair[1]) > 0, pair[0]))[1] if found else lines_as_text([])
 
     def _text(self, stream: Stream) -> Text:
         if pairs := self._pairs.get(stream.index):
             return caption_lines(sorted(pairs, key=lambda pair: pair[0]))
-        cues = sorted(cue for cue in self._cues.get(stream.index, []) if cue[1] > 0)
-        fresh = each_word_once([text for _, _, text in cues])
-        return lines_as_text((max(start, 0), end, new) for (start, end, _), new in zip(cues, fresh, strict=True))
+        return _as_text(sorted(self._cues.get(stream.index, [])))
 
 
-def _language(stream: Stream | None) -> str | None:
-    return stream.language if stream and stream.language != "und" else None
+def _as_text(cues: list[Cue]) -> Text:
+    cues = [cue for cue in cues if cue[1] > 0]
+    fresh = each_word_once([text for _, _, text in cues])
+    return lines_as_text((max(start, 0), end, new) for (start, end, _), new in zip(cues, fresh, strict=True))

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -13,6 +14,8 @@ from av.stream import Discard, Disposition, Stream
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.clock import Clock
+from cuefuse.io.media.programmes import Layout, ProgrammeMap, read_layout
+from cuefuse.io.media.transport import SteadyIds
 from cuefuse.timeline.segments import clock
 
 Packet: TypeAlias = "av.Packet[Any]"
@@ -26,7 +29,7 @@ _BROADCAST_GAP = 10.0  # FFmpeg's dts_delta_threshold
 _FILE_GAP = 6 * 3600.0
 _FAILED_READS = 100
 _NOT_A_PICTURE = Disposition.attached_pic | Disposition.timed_thumbnails
-_SIDE_SOUND = Disposition.visual_impaired | Disposition.comment | Disposition.descriptions
+SIDE_SOUND = Disposition.visual_impaired | Disposition.comment | Disposition.descriptions
 
 
 class Damage:
@@ -36,44 +39,77 @@ class Damage:
     _MOST = 10
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self._places: list[float] = []
 
     def report(self, time: float) -> None:
         if len(self._places) < self._MOST and all(abs(time - place) > self._STRETCH for place in self._places):
             self._places.append(time)
             more = " Later damage is not listed." if len(self._places) == self._MOST else ""
-            log.warning("%s: damaged near %s; what cannot be read is skipped.%s", self._path, clock(max(time, 0)), more)
+            log.warning("%s: damaged near %s; what cannot be read is skipped.%s", self.path, clock(max(time, 0)), more)
 
 
 class Demuxer:
-    """An open file, good for one pass. `sound` and `picture` are the streams that a player would choose."""
+    """An open file, good for one pass. `sound` and `picture` are the streams that a player would choose.
 
-    def __init__(self, path: Path, container: InputContainer, sound_track: int | None, damage: Damage) -> None:
-        self.path = path
-        self.container = container
-        self.damage = damage
-        self.origin = (container.start_time or 0) / av.time_base
+    `tracks` are all the file's sound tracks. Where it holds several programmes, `streams` are those of the sound's one.
+    `sounds` are the sound tracks among them, in order of preference.
+    """
+
+    def __init__(
+        self, file: SteadyIds, container: InputContainer, layout: Layout, sound_track: int | None, damage: Damage
+    ) -> None:
+        self.path, self.container, self.damage, self._file = damage.path, container, damage, file
+        self.tracks = [stream for stream in container.streams.audio if stream.codec_context]
         self.sound = self._choose_sound(sound_track)
+        maps = layout.first_maps() if container.format.name == "mpegts" else {}
+        self.teletext = {c.pid: c.teletext for each in maps.values() for c in each.components() if c.teletext}
+        """The descriptor of each teletext stream, by its id."""
+        self._programmes = self._programmes_aired(maps)
+        self._programme = next((n for n, own in self._programmes.items() if not self.sound or self.sound in own), 0)
+        is_one_of_several = len(self._programmes) > 1 and self._programme
+        self.streams = self._programmes[self._programme] if is_one_of_several else list(container.streams)
+        self.origin = (container.start_time or 0) / av.time_base
+        if is_one_of_several or self.teletext:  # either may run on another clock
+            timed = [s for s in self.streams if _is_continuous(s) and s.start_time is not None]
+            self.origin = min(((s.start_time or 0) * float(s.time_base or 0) for s in timed), default=self.origin)
+        others = [s for s in self.tracks if s in self.streams and s.channels and s is not self.sound]
+        self.sounds = [*filter(None, [self.sound]), *sorted(others, key=_merit, reverse=True)]
         pictures = [s for s in container.streams.video if s.codec_context and not s.disposition & _NOT_A_PICTURE]
+        pictures = [stream for stream in pictures if stream in self.streams]
         self.picture = max(pictures, key=lambda s: (s.width > 0, is_default(s), s.width), default=None)
         if container.format.name == "tty" or not (self.sound or self.picture):  # FFmpeg would draw a text file
-            raise CuefuseError(f"{path}: holds no sound or picture that can be decoded.")
+            raise CuefuseError(f"{self.path}: holds no sound or picture that can be decoded.")
+
+    def _programmes_aired(self, maps: dict[int, ProgrammeMap]) -> dict[int, list[Stream]]:
+        """Each one's streams. A recording of one channel often lists the others of its multiplex too."""
+        pids = {number: {component.pid for component in each.components()} for number, each in sorted(maps.items())}
+        streams = {number: [s for s in self.container.streams if s.id in own] for number, own in pids.items()}
+        return {number: own for number, own in streams.items() if any(s.start_time is not None for s in own)}
 
     def _choose_sound(self, number: int | None) -> av.AudioStream | None:
-        tracks = [stream for stream in self.container.streams.audio if stream.codec_context]
         if number is None:
-            return max(
-                tracks, key=lambda s: (s.channels > 0, is_default(s), not s.disposition & _SIDE_SOUND), default=None
-            )
-        if not 0 <= number < len(tracks):
-            raise CuefuseError(f"{self.path}: has no sound track {number}. It has {len(tracks)}, counted from 0.")
-        return tracks[number]
+            return max(self.tracks, key=_merit, default=None)
+        if not 0 <= number < len(self.tracks):
+            raise CuefuseError(f"{self.path}: has no sound track {number}. It has {len(self.tracks)}, counted from 0.")
+        return self.tracks[number]
+
+    def notes(self) -> list[str]:
+        """What the user should know about the parts of a transport stream that are not read."""
+        notes = []
+        if len(self._programmes) > 1:
+            choice = f"only number {self._programme} is read. --sound-track chooses another, by its sound"
+            notes.append(f"it holds {len(self._programmes)} programmes, and {choice}")
+        for name, stream in (("sound", self.sound), ("picture", self.picture)):
+            if stream and (position := self._file.codec_changes.get(stream.id)):
+                advice = "Split the file there, and give the parts"
+                notes.append(f"the {name} changes codec at byte {position}, and cannot be read from there on. {advice}")
+        return notes
 
     def packets(self, streams: Sequence[Stream]) -> Iterator[tuple[float, Packet]]:
         """These streams' packets in file order, restamped so that 0 is the start, each with its time in seconds."""
         wanted = {stream.index for stream in streams}
-        continuous = [s for s in self.container.streams if s.type in ("audio", "video")]
+        continuous = list(filter(_is_continuous, self.streams))
         if Flags.ts_discont in Flags(self.container.format.flags):
             # Every pass has to meet the same jumps in the same order, so every pass reads all sound and pictures.
             shared = Clock(self.origin, longest_gap=_BROADCAST_GAP)
@@ -92,6 +128,8 @@ class Demuxer:
             duration = (packet.duration or 0) * tick
             if index not in clocks:
                 offset = shared.latest_offset
+                if packet.stream.id in self.teletext and pts is not None and not shared.is_near(pts * tick + offset):
+                    offset = shared.playhead - pts * tick  # some broadcasters stamp teletext by another clock
             elif dts is None:
                 offset = clocks[index].latest_offset
             else:
@@ -104,7 +142,7 @@ class Demuxer:
             time = ends[index] if stamp is None else stamp * tick
             ends[index] = time + duration
             if index in wanted:
-                if packet.is_corrupt:
+                if packet.is_corrupt and not self._file.is_past_a_change():
                     self.damage.report(time)
                 yield time, packet
 
@@ -130,8 +168,27 @@ class Demuxer:
             return []
 
 
+def _is_continuous(stream: Stream) -> bool:
+    return stream.type in ("audio", "video")
+
+
+def _merit(sound: av.AudioStream) -> tuple[bool, bool, bool]:
+    return sound.channels > 0, is_default(sound), not sound.disposition & SIDE_SOUND
+
+
+def language_of(stream: Stream | None) -> str | None:
+    return stream.language if stream and stream.language != "und" else None
+
+
 def is_default(stream: Stream) -> bool:
     return bool(stream.disposition & Disposition.default)
+
+
+@lru_cache(maxsize=16)
+def _layout(path: Path, size: int, changed: int) -> Layout:
+    """Finding it takes a pass of its own, so it is kept while the file stays as it is."""
+    with path.open("rb") as file:
+        return read_layout(file)
 
 
 @contextmanager
@@ -143,11 +200,14 @@ def open_demuxer(path: Path, *, sound_track: int | None = None, damage: Damage |
         raise CuefuseError(f"{path}: the file is empty.")
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(path.open("rb", buffering=0))
-            container = av.open(file, "r", container_options={"protocol_whitelist": "none"}, **RAW_TAGS)
+            layout = _layout(path.absolute(), path.stat().st_size, path.stat().st_mtime_ns)
+            file = stack.enter_context(SteadyIds(path, layout))
+            # FFmpeg would move teletext to the time of the last clock reference, which may be seconds early.
+            options = {"protocol_whitelist": "none", "fix_teletext_pts": "0"}
+            container = av.open(file, "r", container_options=options, **RAW_TAGS)
         except av.FFmpegError as error:
             raise CuefuseError(f"{path}: not a sound or video file that can be read ({error.strerror}).") from error
         except OSError as error:
             raise CuefuseError(f"{path}: cannot be read as sound or video: {error.strerror}.") from error
         with container:
-            yield Demuxer(path, container, sound_track, damage or Damage(path))
+            yield Demuxer(file, container, layout, sound_track, damage or Damage(path))

@@ -59,6 +59,15 @@ def _upgraded(name: str, body: bytes) -> tuple[str, bytes]:
     return _NEWER_NAMES.get(name, f"X{name}"), b"\0\0" + body  # X opens the names of experimental frames
 
 
+def unlisted_chapters(data: bytes | mmap) -> list[bool]:
+    """For each chapter in order, whether the tables of contents leave it out, as when it only shows an image."""
+    frames = [(name, rest[2:].partition(b"\0")) for name, rest in read_frames(data)[1]]
+    chapters = [identifier for name, (identifier, _, _) in frames if name == "CHAP"]
+    tables = [body for name, (_, _, body) in frames if name == "CTOC" and len(body) > 2]
+    listed = {entry for body in tables for entry in body[2:].split(b"\0")[: body[1]]}
+    return [identifier not in listed and not listed.isdisjoint(chapters) for identifier in chapters]
+
+
 def tag_of(version: int, frames: Iterable[tuple[str, bytes]], size: int = 0) -> bytes:
     """A tag of these frames, padded to `size` bytes."""
     size_bytes = _to_syncsafe if version == 4 else lambda count: count.to_bytes(4)

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import av
 import numpy as np
 
 from cuefuse.base.arrays import Floats
 from cuefuse.io.media.demuxer import Demuxer
-from cuefuse.plugin.streams import SoundBlock
+from cuefuse.plugin.streams import Channel, SoundBlock
 
 BLOCK_SECONDS = 10
 
@@ -20,9 +21,18 @@ _DEAD = 1e-5
 """A channel with less than this share of the strongest one's energy carries nothing."""
 
 
-def sound_blocks(source: Demuxer, stream: av.AudioStream, rate: int, over: Floats | None) -> Iterator[SoundBlock]:
+def mixed(tracks: Iterable[Iterator[SoundBlock]]) -> Iterator[SoundBlock]:
+    """The sum of several tracks' blocks, as far as the longest goes."""
+    for blocks in itertools.zip_longest(*tracks):
+        longest, *others = sorted(filter(None, blocks), key=lambda block: -len(block.samples))
+        padded = (np.pad(block.samples, (0, len(longest.samples) - len(block.samples))) for block in others)
+        yield replace(longest, samples=sum(padded, longest.samples))
+
+
+def sound_blocks(source: Demuxer, rate: int, over: Floats | None, channel: Channel) -> Iterator[SoundBlock]:
     """Blocks from 0 to the end of the sound, or of each of the sorted, disjoint spans."""
-    pieces = _without_gaps(_resampled(_seconds(source, stream), rate), rate)
+    assert source.sound
+    pieces = _without_gaps(_resampled(_seconds(source, source.sound), rate, channel), rate)
     held, position = np.empty(0, np.float32), 0  # `held` starts at sample `position`
     for start, end in [(0.0, np.inf)] if over is None else np.rint(np.maximum(over, 0) * rate):
         first = int(start)
@@ -62,12 +72,14 @@ def _seconds(source: Demuxer, stream: av.AudioStream) -> Iterator[tuple[float, a
         yield start, rest
 
 
-def _resampled(seconds: Iterable[tuple[float, av.AudioFrame]], rate: int) -> Iterator[tuple[int, Floats]]:
+def _resampled(
+    seconds: Iterable[tuple[float, av.AudioFrame]], rate: int, channel: Channel
+) -> Iterator[tuple[int, Floats]]:
     """Mono pieces, each with the number of its first sample."""
     runs = itertools.groupby(seconds, lambda s: (s[0], s[1].sample_rate, s[1].format.name, s[1].layout.name))
     for (start, *_), run in runs:
         to_floats, to_rate = av.AudioResampler("flt", threads=1), av.AudioResampler("flt", "mono", rate, threads=1)
-        mono = (_downmix(floats) for _, frame in run for floats in to_floats.resample(frame))
+        mono = (_downmix(floats, channel) for _, frame in run for floats in to_floats.resample(frame))
         position = round(start * rate)
         for frame in itertools.chain(mono, [None]):
             for piece in to_rate.resample(frame):
@@ -75,10 +87,12 @@ def _resampled(seconds: Iterable[tuple[float, av.AudioFrame]], rate: int) -> Ite
                 position += piece.samples
 
 
-def _downmix(frame: av.AudioFrame) -> av.AudioFrame:
+def _downmix(frame: av.AudioFrame, channel: Channel) -> av.AudioFrame:
     """One channel, to which a dead channel adds nothing and in which an inverted one does not cancel its twin."""
-    names = [channel.name for channel in frame.layout.channels]
+    names = [each.name for each in frame.layout.channels]
     samples = np.asarray(frame.to_ndarray(), np.float32).reshape(-1, len(names))
+    if channel != "both" and len(names) > 1:
+        samples, names = samples[:, [int(channel == "right")]], ["mono"]
     if not np.isfinite(samples).all():
         samples = np.nan_to_num(samples, posinf=0, neginf=0)
     products = samples.T @ samples

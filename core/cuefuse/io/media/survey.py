@@ -1,16 +1,19 @@
-"""One pass over the packets, with no decoding: the true length, the index of the pictures, and their captions."""
+"""One pass over the packets, with little decoding: the true length, the pictures' index, the captions and the mix."""
 
 from array import array
 from dataclasses import dataclass, replace
 
 import av
 import numpy as np
+from av.stream import Stream
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.captions import CaptionCollector
 from cuefuse.io.media.demuxer import Demuxer, Packet
 from cuefuse.io.media.index import PictureIndex
-from cuefuse.plugin.streams import MediaInfo
+from cuefuse.io.media.mixing import SoundMix, SoundSampler
+from cuefuse.plugin.streams import Channel, MediaInfo
+from cuefuse.timeline.segments import clock
 from cuefuse.timeline.tracks import Text
 
 _PROGRESSIVE = 1  # AV_FIELD_PROGRESSIVE; higher values are field orders
@@ -22,26 +25,29 @@ class Survey:
     info: MediaInfo
     pictures: PictureIndex
     captions: Text
+    mix: SoundMix
 
 
-def survey(source: Demuxer) -> Survey:
+def survey(source: Demuxer, sound_track: int | None, channel: Channel | None) -> Survey:
     """Headers lie about length, or leave it out, so it is taken from the last packet."""
-    collector = CaptionCollector(source)
-    streams = [stream for stream in (source.sound, source.picture, *collector.streams) if stream]
+    collector, sampler = CaptionCollector(source), SoundSampler(source, sound_track, channel)
+    streams = [stream for stream in (*sampler.streams, source.picture, *collector.streams) if stream]
     ticks = {stream.index: float(stream.time_base or 0) for stream in streams}
-    pictures = _Indexer(source.picture)
-    duration, has_sound = 0.0, False
+    pictures, ends = _Indexer(source.picture), dict[Stream, float]()
     for time, packet in source.packets(streams):
         length = (packet.duration or 0) * ticks[packet.stream_index]
         if packet.stream is source.picture:
             pictures.add(time, length, packet)
             collector.add_picture(time, packet)
-        elif packet.stream is source.sound:
-            has_sound = True
+        elif packet.stream in sampler.streams:
+            sampler.add(time, packet)
         else:
             collector.add_subtitle(time, length, packet)
-            continue
-        duration = max(duration, time + length)
+        ends[packet.stream] = max(ends.get(packet.stream, 0.0), time + length)
+    mix = sampler.mix()
+    sounds = [source.tracks[number] for number in mix.tracks]
+    has_sound = any(stream in ends for stream in sounds)
+    duration = max((end for stream, end in ends.items() if stream in (*sounds, source.picture)), default=0.0)
     index, captions = pictures.index(), collector.captions().between(0, duration)
     has_picture = len(index.times) > 0
     if not (has_sound or has_picture):
@@ -55,8 +61,19 @@ def survey(source: Demuxer) -> Survey:
         has_captions=len(captions) > 0,
         frame_rate=float(rate) if rate else None,
         timecode=next((value for tag in tags for key, value in tag.items() if key.lower() == "timecode"), None),
+        notes=[*source.notes(), *mix.notes, *_wrong_length(source, duration)],
     )
-    return Survey(info, index, replace(captions, ends=np.minimum(captions.ends, duration)))
+    return Survey(info, index, replace(captions, ends=np.minimum(captions.ends, duration)), mix)
+
+
+def _wrong_length(source: Demuxer, duration: float) -> list[str]:
+    """An MP3 file of varying bit rate needs a header, without which players reckon times from its first frames."""
+    claimed = (source.container.duration or 0) / av.time_base
+    is_cut_off = source.origin > 0 and claimed > duration  # only a header states an encoder's delay
+    if source.container.format.name != "mp3" or is_cut_off or abs(claimed - duration) < max(1, duration / 1000):
+        return []
+    lengths = f"it claims to last {clock(round(claimed))} but lasts {clock(round(duration))}"
+    return [f"{lengths}, so players will misplace marks. The copy that `cuefuse cut` writes has the right length"]
 
 
 class _Indexer:

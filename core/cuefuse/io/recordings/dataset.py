@@ -11,6 +11,7 @@ from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.finding import Finder
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
+from cuefuse.plugin.streams import Channel
 
 
 def as_inputs(data: str | os.PathLike[str] | Recording | Iterable[Any]) -> list[Any]:
@@ -31,13 +32,16 @@ class Dataset(Sequence[Recording]):
         *inputs: str | os.PathLike[str] | Recording,
         encoding: str | None = None,
         sound_track: int | None = None,
+        channel: Channel | None = None,
         llm: LanguageModel | None = None,
         registry: Registry | None = None,
         index: bool = True,
         without: Path | None = None,
     ) -> None:
         named = {Path(given).absolute() for given in inputs if not isinstance(given, Recording)}
-        finder = Finder(Recording, encoding, sound_track, registry, index, without and without.resolve(), named)
+        finder = Finder(
+            Recording, encoding, sound_track, channel, registry, index, without and without.resolve(), named
+        )
         found: dict[tuple[Path | None, Path | None], Recording] = {}
         for given in inputs:
             for recording in [given] if isinstance(given, Recording) else finder.find(Path(given)):

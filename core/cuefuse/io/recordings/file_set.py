@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.language_model import LanguageModel
+from cuefuse.plugin.streams import Channel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +17,8 @@ class FileSet:
 
     `labels` is a label file; without one, the media's own chapters serve. `clip_label` labels the whole recording.
     Recordings of one `group` stay on one side of every split. `encoding` is that of the text files, and `sound_track`
-    picks a sound track other than the default one. `llm` is a language model that may be sent its words.
+    and `channel` pick what is heard, which is otherwise judged from the sound.
+    `llm` is a language model that may be sent its words.
     """
 
     id: str
@@ -26,11 +29,14 @@ class FileSet:
     group: str = ""
     encoding: str | None = None
     sound_track: int | None = None
+    channel: Channel | None = None
     llm: LanguageModel | None = None
 
     def __post_init__(self) -> None:
         if not (self.media or self.transcript):
             raise CuefuseError(f"{self.id}: a recording needs media or a transcript.")
+        if self.channel not in (None, *get_args(Channel)):
+            raise CuefuseError(f"the channel is left, right or both, not {self.channel!r}.")
         for name in ("media", "transcript", "labels"):
             if path := getattr(self, name):
                 object.__setattr__(self, name, Path(path).absolute())  # workers have other working folders

@@ -14,6 +14,7 @@ from cuefuse.io.exchange.reading import has_reader, is_transcript
 from cuefuse.io.recordings.index import INDEX_NAME, R, indexed
 from cuefuse.io.recordings.stems import Files, by_stem, preferred
 from cuefuse.plugin.registry import Registry
+from cuefuse.plugin.streams import Channel
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +26,7 @@ class Finder(Generic[R]):
     kind: type[R]
     encoding: str | None
     sound_track: int | None
+    channel: Channel | None
     registry: Registry | None
     index: bool = True
     without: Path | None = None
@@ -94,6 +96,7 @@ class Finder(Generic[R]):
             labels=preferred(files.labels) if self.index else next(iter(files.labels), None),
             encoding=self.encoding,
             sound_track=self.sound_track,
+            channel=self.channel,
         )
 
     def _indexed(self, recordings: list[R], folder: Path, *, complete: bool) -> list[R]:

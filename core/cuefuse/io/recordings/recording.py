@@ -7,6 +7,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.io.recordings.file_set import FileSet
 from cuefuse.io.recordings.finding import Finder
 from cuefuse.plugin.registry import Registry
+from cuefuse.plugin.streams import Channel
 
 
 class Recording(FileSet):
@@ -18,6 +19,7 @@ class Recording(FileSet):
         *,
         encoding: str | None = None,
         sound_track: int | None = None,
+        channel: Channel | None = None,
         registry: Registry | None = None,
     ) -> "Recording":
         """The recording that this media file or transcript belongs to."""
@@ -25,4 +27,4 @@ class Recording(FileSet):
             return path
         if Path(path).is_dir():
             raise CuefuseError(f"{path}: is a folder. Name one recording in it.")
-        return Finder(Recording, encoding, sound_track, registry).find(Path(path))[0]
+        return Finder(Recording, encoding, sound_track, channel, registry).find(Path(path))[0]
