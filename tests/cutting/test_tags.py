@@ -9,6 +9,7 @@ import pytest
 from cuefuse import Segment, Segments
 from cuefuse.apps.cutting.cut import cut
 from cuefuse.io.media.file import Media
+from tests.media.broadcast import checksum
 from tests.media.reading import heard
 from tests.synthetic import RATE, tone, write_sound
 
@@ -116,12 +117,8 @@ def test_a_repeated_field_stays_repeated(tmp_path, suffix):
 def with_ogg_checksums(data):
     pages = [bytearray(b"OggS" + page) for page in data.split(b"OggS")[1:]]
     for page in pages[:2]:
-        page[22:26], checksum = bytes(4), 0
-        for byte in page:
-            checksum ^= byte << 24
-            for _ in range(8):
-                checksum = checksum << 1 ^ 0x104C11DB7 * (checksum >> 31)
-        page[22:26] = checksum.to_bytes(4, "little")
+        page[22:26] = bytes(4)
+        page[22:26] = checksum(page).to_bytes(4, "little")
     return b"".join(pages) or data
 
 
@@ -153,3 +150,15 @@ def test_a_tag_that_is_not_utf_8_keeps_its_bytes(tmp_path):
     source = write_sound(tmp_path / "a.mka", tone(4), prepare=lambda file: file.metadata.update(title="Caf# talk"))
     source.write_bytes(source.read_bytes().replace(b"Caf#", b"Caf\xe9"))
     assert b"Caf\xe9 talk" in cut(source, tmp_path / "b.mka", segments=SEGMENTS)[0].read_bytes()
+
+
+def test_only_the_chapters_in_the_table_of_contents_count(tmp_path):
+    def chapter(name, start, end):
+        return frame(b"CHAP", name + b"\0" + struct.pack(">2I2i", start, end, -1, -1) + frame(b"TIT2", b"\0" + name))
+
+    chapters = chapter(b"Sport", 3000, 4000) + chapter(b"image", 1000, 2000) + chapter(b"Rain", 0, 3000)
+    assert titles(mp3_with(tmp_path / "a.mp3", frame(b"CTOC", b"toc\0\3\2Rain\0Sport\0") + chapters, 3)) == [
+        "Rain",
+        "Sport",
+    ]
+    assert titles(mp3_with(tmp_path / "b.mp3", chapters, 3)) == ["Rain", "image", "Sport"]

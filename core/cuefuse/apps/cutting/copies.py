@@ -18,6 +18,7 @@ from cuefuse.apps.cutting.file_types import FileType, chapter_comments, picture_
 from cuefuse.apps.cutting.selection import Selection
 from cuefuse.apps.cutting.streams import PacketCopier, PictureEncoder, SoundEncoder, StreamWriter, duplicate
 from cuefuse.apps.cutting.tags.copying import SourceTags
+from cuefuse.apps.cutting.tags.mp4 import end_edit_lists
 from cuefuse.base import progress
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.demuxer import RAW_TAGS, Demuxer, Packet
@@ -48,7 +49,7 @@ def write_copies(media: Media, copies: Sequence[Copy], file_type: FileType, file
     try:
         with ExitStack() as stack:
             scratches = [stack.enter_context(files.replacing(copy.path, media=True)) for copy in copies]
-            source = _Input(media, stack.enter_context(media.open()), copies, file_type, exact)
+            source = _Input(media, stack.enter_context(media.open(*media.mix().tracks[:1])), copies, file_type, exact)
             waiting = sorted(zip(copies, scratches, strict=True), key=lambda pair: -pair[0].edit.stored_from)
             outputs: list[_Output] = []
             reached: dict[int, float] = {}
@@ -190,4 +191,7 @@ class _Output:
             self._output.mux(list(writer.flush()))
         self._output.close()
         self._writers.clear()
+        self._source.streams.name_teletext_pages(self._scratch)
+        if self.copy.edit.lead_out:
+            end_edit_lists(self._scratch, self.copy.edit.duration)
         self._source.tags.move_into(self._scratch, float(self.copy.edit.kept[0, 0]))

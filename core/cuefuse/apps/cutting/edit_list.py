@@ -21,10 +21,12 @@ class EditList:
     """`kept` is (n, 2) seconds of the source, played one after another.
 
     `lead_in` is the seconds of pictures before the first of them that are stored, to decode from, but never shown.
+    `lead_out` is the same after the last.
     """
 
     kept: Floats
     lead_in: float = 0.0
+    lead_out: float = 0.0
 
     @property
     def duration(self) -> float:
@@ -53,8 +55,12 @@ class EditList:
         ends = self.kept[:, 1].copy()
         ends[is_inside] = partings[after[is_inside]]
         lead_in = max(float(self.kept[0, 0] - starts[0]), 0.0) if may_hide else 0.0
+        lead_out = max(float(ends[-1] - self.kept[-1, 1]), 0.0) if may_hide else 0.0
         starts[0] += lead_in
-        return replace(self, kept=union(np.maximum(starts, 0), np.maximum(starts, ends)), lead_in=lead_in)
+        ends[-1] -= lead_out
+        return replace(
+            self, kept=union(np.maximum(starts, 0), np.maximum(starts, ends)), lead_in=lead_in, lead_out=lead_out
+        )
 
     def shift_at(self, time: float) -> float | None:
         """The seconds to add to a time of the source, or None if it is not kept."""

@@ -50,7 +50,8 @@ class PacketCopier:
         is_lead_in = moment < start + _ROUNDING and (
             start == 0 or (self._kind == "video" and moment >= self._edit.stored_from)
         )
-        shift = self._edit.shift_at(start if is_lead_in else moment)
+        is_lead_out = self._kind == "video" and 0 <= moment - self._edit.kept[-1, 1] < self._edit.lead_out
+        shift = self._edit.shift_at(start if is_lead_in else self._edit.kept[-1, 0] if is_lead_out else moment)
         if shift is not None and (item.is_keyframe or self._kind != "video"):
             self._keyed_shift = shift
         if self._kind == "subtitle" and length and time < self._last_moment:
