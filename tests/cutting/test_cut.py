@@ -291,3 +291,14 @@ def test_a_rerun_replaces_its_own_stories_and_nothing_else(tmp_path):
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == before
     cut(other, folder, mode="stories", segments=one, overwrite=True)
     assert {path.name for path in folder.iterdir()} == {"01 First one.wav", "02 Second.vtt"}
+
+
+def test_stories_in_mp4_show_exactly_their_own_frames(tmp_path):
+    fps, options = 30000 / 1001, {"bf": "3", "b_strategy": "0"}
+    source = write_video(tmp_path / "a.mp4", numbered(90), fps=fps, sound=tone(3), options=options)
+    edges = [round(frame / fps, 3) for frame in (0, 31, 62, 90)]
+    stories = cut(source, tmp_path / "stories", mode="stories", segments=Segments(map(Segment, edges, edges[1:])))
+    for story, frames in zip(stories, (range(31), range(31, 62), range(62, 90)), strict=True):
+        with av.open(story) as container:
+            assert len(list(container.decode(video=0))) == len(frames)
+        assert shown(story) == list(frames)

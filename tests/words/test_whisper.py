@@ -1,16 +1,19 @@
+import json
 import shutil
 from difflib import SequenceMatcher
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 import cuefuse
 from cuefuse import CuefuseError
 from cuefuse.toolkit.tokens import words_of
+from cuefuse_plugins.speech import recogniser as recognising
 from cuefuse_plugins.speech import whisper
 from cuefuse_plugins.speech.recogniser import Recogniser, before_loop
 from cuefuse_plugins.speech.transcription import transcribe
-from cuefuse_plugins.speech.whisper_weights import whisper_weights
+from cuefuse_plugins.speech.whisper_weights import full_name, whisper_weights
 from tests.synthetic import noise, silence, tone, write_sound
 
 
@@ -119,6 +122,68 @@ def test_weights_by_size_name_and_folder(tmp_path, monkeypatch):
     (damaged / "model.safetensors").write_bytes(b"cut off")
     with pytest.raises(CuefuseError, match="damaged"):
         whisper_weights(str(damaged))
+
+
+def test_names_mean_what_they_do_in_whisper():
+    assert list(map(full_name, ["large", "large-v1", "turbo", "distil-large-v3", "someone/large"])) == [
+        *("openai/whisper-large-v3", "openai/whisper-large", "openai/whisper-large-v3-turbo"),
+        *("distil-whisper/distil-large-v3", "someone/large"),
+    ]
+
+
+def test_a_ctranslate2_repository_is_taken_as_it_is(tmp_path, monkeypatch):
+    repository, commit = tmp_path / "models--someone--faster-whisper", "0" * 40
+    snapshot = shutil.copytree(whisper_weights("tiny"), repository / "snapshots" / commit)
+    for path, text in (("refs/main", commit), (f".no_exist/{commit}/vocabulary.txt", "")):
+        (repository / path).parent.mkdir(parents=True)
+        (repository / path).write_text(text)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    assert whisper_weights("someone/faster-whisper") == snapshot
+
+
+def test_a_bare_fine_tuned_model_in_shards_of_bfloat16(tmp_path, monkeypatch, excerpt, script):
+    source, folder = cuefuse.fetch_weights("openai/whisper-tiny", files=["model.safetensors"]), tmp_path / "tuned"
+    folder.mkdir()
+    config = json.loads((source / "config.json").read_text()) | {"suppress_tokens": None, "begin_suppress_tokens": None}
+    (folder / "config.json").write_text(json.dumps(config))
+    tensors = load_file(source / "model.safetensors")
+    shards = {name: f"model-{number % 2}.safetensors" for number, name in enumerate(tensors)}
+    (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
+    for shard in set(shards.values()):
+        header, data = {}, bytearray()
+        for name in (name for name in tensors if shards[name] == shard):
+            offsets = [len(data), len(data) + 2 * tensors[name].size]
+            header[name] = {"dtype": "BF16", "shape": tensors[name].shape, "data_offsets": offsets}
+            data += (tensors[name].view("<u4") >> 16).astype("<u2").tobytes()
+        text = json.dumps(header).encode()
+        (folder / shard).write_bytes(len(text).to_bytes(8, "little") + text + data)
+    monkeypatch.setattr("cuefuse.toolkit.conversion.converted_weights_folder", lambda: tmp_path / "kept")
+    words, said = (
+        hear(write_sound(tmp_path / "talk.flac", excerpt(29.4, 44)), model=str(folder)),
+        script.between(29.4, 44),
+    )
+    assert likeness(words.texts, said.texts) > 0.8
+    assert words.meta["language"] == "en"
+    assert max(np.abs(words.starts - start).min() for start in said.starts - 29.4) < 0.5
+
+
+def test_no_words_are_lost_where_a_window_holds_more_than_whisper_writes(excerpt, script, monkeypatch):
+    monkeypatch.setattr(recognising, "MOST_TOKENS", 20)  # as 224 is for Telugu
+    recogniser = Recogniser(whisper_weights("tiny"), device="cpu", threads=1)
+    [heard] = recogniser.hear([excerpt(29.4, 44)], language="en", beam=1)
+    assert likeness(["".join(word.text for word in heard.words)], script.between(29.4, 44).texts) > 0.85
+    assert [word.start for word in heard.words] == sorted(word.start for word in heard.words)
+
+
+def test_a_vocabulary_gives_the_spelling_of_names(tmp_path, excerpt, cli):
+    path, names = write_sound(tmp_path / "talk.flac", excerpt(0, 9)), tmp_path / "names.txt"
+    names.write_text("Port Egzampel\nHarbour Bridge\n")
+    result = cli("extract", path, "words", "--set", "extractors.whisper.model=tiny", "--vocabulary", names, "-f", "csv")
+    assert "Harbour Bridge" in result.out
+    assert "Harbour Bridge" not in " ".join(hear(path).texts)
+    with pytest.raises(CuefuseError, match="Give fewer names"):
+        tiny = {"extractors.whisper.model": "tiny"}
+        cuefuse.extract(path, "words", vocabulary=[f"Zbigniew {n}" for n in range(90)], overrides=tiny)
 
 
 def test_an_unknown_language_is_refused_before_any_decoding(tmp_path):

@@ -11,7 +11,7 @@ from cuefuse.cli import options
 from cuefuse.cli.protecting import files_read
 
 
-@options.taking("pipeline", "model", *options.READING, *options.LLM, "overwrite")
+@options.taking("pipeline", "model", "vocabulary", *options.READING, *options.LLM, "overwrite")
 def cut(
     shared: options.Shared,
     path: Annotated[Path, Argument(metavar="INPUT", help="A sound or video file. It is never changed.")],
@@ -37,6 +37,7 @@ def cut(
         pipeline=shared.pipeline,
         model=shared.model,
         exact=exact,
+        vocabulary=shared.names,
         overwrite=shared.overwrite,
         also_read=files_read(shared, [recording]),
         registry=shared.registry,

@@ -1,15 +1,17 @@
 """The options that commands share. Each is declared once, as a field of `Shared`."""
 
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import read_text
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.io.language_model import LanguageModel
 from cuefuse.plugin.registry import Registry
@@ -26,9 +28,9 @@ Output = Annotated[Path | None, Option("--output", "-o", help="The file to write
 OutputOrFolder = Annotated[Path | None, Option("--output", "-o", help="The file to write, or a folder for several.")]
 Fast = Annotated[bool, Option("--fast", help="Transcribe only where cheap cues suggest a boundary.")]
 
-MODEL = ("pipeline", "model", "set")
+MODEL = ("pipeline", "model", "set", "vocabulary")
 FORMAT = ("format", "format_option", "overwrite")
-READING = ("encoding", "sound_track")
+READING = ("encoding", "sound_track", "channel")
 LLM = ("llm", "llm_url")
 RUNNING = ("jobs", "scheduler")
 SPLITTING = ("folds", "leave_one_out", "holdout", "tolerance")
@@ -66,6 +68,13 @@ class Shared:
     catalogue: Annotated[list[Path] | None, in_panel("Setup", "A catalogue of plugins.", "--registry")] = None
     encoding: Annotated[str | None, in_panel("Reading", "The encoding of text files, if not UTF-8.")] = None
     sound_track: Annotated[int | None, in_panel("Reading", "The sound track to use, from 0.", min=0)] = None
+    channel: Annotated[
+        Literal["left", "right", "both"] | None, in_panel("Reading", "The channel to use, of a stereo track.")
+    ] = None
+    vocabulary: Annotated[
+        list[str] | None,
+        in_panel("Reading", "Names for Whisper to expect, between commas, or a file of them.", metavar="NAMES"),
+    ] = None
     llm: Annotated[
         str | None, in_panel("Language model", "Send the words to this model, as one more cue.", metavar="MODEL")
     ] = None
@@ -87,10 +96,20 @@ class Shared:
     @property
     def setup(self) -> dict[str, Any]:
         """The keywords with which any pipeline or model is loaded."""
-        return {
-            "overrides": assignments(self.set, "--set", "extractors.whisper.model=small"),
-            "registry": self.registry,
-        }
+        from cuefuse.config.vocabulary import with_vocabulary
+
+        overrides = assignments(self.set, "--set", "extractors.whisper.model=small")
+        return {"overrides": with_vocabulary(overrides, self.names), "registry": self.registry}
+
+    @property
+    def names(self) -> list[str]:
+        """Those of --vocabulary. What looks like a file's name is one, so that a wrong path is an error."""
+        return [
+            read_text(Path(given), encoding=self.encoding)
+            if given.lower().endswith((".txt", ".csv")) or (os.access(given, os.R_OK) and Path(given).is_file())
+            else given
+            for given in self.vocabulary or ()
+        ]
 
     @property
     def choice(self) -> dict[str, Any]:

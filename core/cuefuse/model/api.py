@@ -1,10 +1,11 @@
 """One call for each of the main jobs. The commands are thin layers over these."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from cuefuse.config.vocabulary import with_vocabulary
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.recording import Recording
@@ -31,6 +32,7 @@ def segment(
     count: int | None = None,
     shortest: float | None = None,
     detail: float = 0.0,
+    vocabulary: Iterable[str] = (),
     llm: LanguageModel | None = None,
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
@@ -38,9 +40,11 @@ def segment(
     """Split a media file or a transcript into titled segments.
 
     With neither `pipeline` nor `model`, a preset is picked from the recording. `count` asks for about so many
-    segments, `shortest` is in seconds, and `detail` above 0 is finer. `overrides` are settings by dotted path.
+    segments, `shortest` is in seconds, and `detail` above 0 is finer. `vocabulary` has the names that Whisper should
+    expect. `overrides` are settings by dotted path.
     With `llm`, the words are sent to that language model, whose proposals are one more cue.
     """
+    overrides = with_vocabulary(overrides, vocabulary)
     segmenter = Segmenter(pipeline=pipeline, model=model, fast=fast, overrides=overrides, registry=registry)
     recording = Recording.from_path(recording, registry=segmenter.pipeline.registry)
     return segmenter.segment(
@@ -54,6 +58,7 @@ def extract(
     *,
     pipeline: Loadable | None = None,
     model: Loadable | None = None,
+    vocabulary: Iterable[str] = (),
     overrides: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
 ) -> Track:
@@ -61,6 +66,7 @@ def extract(
 
     An extractor in the place of the name is run itself, and its first track is returned.
     """
+    overrides = with_vocabulary(overrides, vocabulary)
     return TrackFinder(track, pipeline=pipeline, model=model, overrides=overrides, registry=registry).extract(recording)
 
 

@@ -48,6 +48,7 @@ def cut(
     pipeline: "PathLike | Pipeline | None" = None,
     model: "PathLike | Model | None" = None,
     exact: bool = False,
+    vocabulary: Iterable[str] = (),
     overwrite: bool = False,
     also_read: Iterable[Path] = (),
     registry: Registry | None = None,
@@ -74,7 +75,7 @@ def cut(
     def propose() -> Segments:
         from cuefuse.model.api import segment
 
-        return segment(recording, pipeline=pipeline, model=model, registry=registry)
+        return segment(recording, pipeline=pipeline, model=model, vocabulary=vocabulary, registry=registry)
 
     if segments is not None:
         segments = segments.closed_at(source.info.duration)
@@ -163,9 +164,8 @@ class _Cut:
     def _edit(self, kept: Floats) -> EditList:
         if not self.has_picture:
             return EditList(kept)
-        if self.exact:
-            return EditList(kept).on_frames(self.source.media.index())
-        return EditList(kept).on_key_frames(self.source.media.index(), may_hide=self.destination.file_type.is_mp4)
+        edit, index = EditList(kept).on_frames(self.source.media.index()), self.source.media.index()
+        return edit if self.exact else edit.on_key_frames(index, may_hide=self.destination.file_type.is_mp4)
 
 
 def _report_dropped(segments: list[Segment], duration: float) -> None:
