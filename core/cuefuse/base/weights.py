@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 PINNED = {
+    "dslim/bert-base-NER-uncased": "301540b48433e31000058882c971ddd7bc726547",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
@@ -69,10 +70,16 @@ def fetch_weights(name: str, *, files: Sequence[str], optional: Sequence[str] = 
     """
     if Path(name).is_absolute():
         return Path(name)
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    revision = PINNED.get(name)
+    # The cache's layout is documented, and the hub's client takes a fifth of a second to import.
+    snapshot = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision or "")
+    if revision and all((snapshot / file).is_file() for file in (*files, *optional)):
+        return snapshot
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    revision = PINNED.get(name)
     paths = [try_to_load_from_cache(name, file, revision=revision) for file in files]
     # The cache also remembers which files a repository lacks.
     unknown = [file for file in optional if try_to_load_from_cache(name, file, revision=revision) is None]

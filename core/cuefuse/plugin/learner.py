@@ -89,3 +89,11 @@ class Titler(Trainable):
     def summaries(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
         """A sentence or two on each segment, asked for only when wanted. An empty one is left to the next titler."""
         return [""] * len(segments)
+
+    def terms(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[Sequence[str]]:
+        """Each segment's key terms, the most telling first. They too are asked for only when wanted."""
+        return [()] * len(segments)
+
+    def quick(self) -> "Titler":
+        """What stands in for a slow titler in the search index and for key terms. It is given this one's state."""
+        return self

@@ -20,7 +20,7 @@ BATCH = 256
 """Tokens encoded at a time. Larger batches fall out of the processor's cache."""
 
 
-def _bert_spec(folder: Path, tensors: Tensors) -> Any:
+def bert_spec(folder: Path, tensors: Tensors) -> Any:
     from ctranslate2 import specs
 
     config = json.loads(read_text(folder / "config.json"))
@@ -57,7 +57,7 @@ def _bert_spec(folder: Path, tensors: Tensors) -> Any:
 
 def encoder_folder(model: str) -> Path:
     """The converted weights of a `WeightsName`, fetched and converted on first use."""
-    return converted(fetch_weights(model, files=FILES), _bert_spec)
+    return converted(fetch_weights(model, files=FILES), bert_spec)
 
 
 @lru_cache(maxsize=1)

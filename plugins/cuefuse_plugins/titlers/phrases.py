@@ -9,12 +9,15 @@ from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.keyphrases import Passage, Phrase
 from cuefuse_plugins.titlers.passages import passages_of, said_in, tokens_of
+from cuefuse_plugins.titlers.salience import passages_in_context
 from cuefuse_plugins.titlers.summaries import summaries_in
-from cuefuse_plugins.titlers.unspaced import lacks_spaces, unspaced_titles
+from cuefuse_plugins.titlers.unspaced import lacks_spaces, unspaced_terms, unspaced_titles
 
 AND = {"en": " and ", "de": " und "}
 RUNNER_UP, MOST_WORDS = 0.4, 5
 """A second phrase joins the title when it has this share of the first one's merit, and the two are short."""
+MOST_TERMS, WEAKEST_TERM = 6, 0.15
+"""A key term needs this share of the first one's merit."""
 OPENING, LONGEST_QUESTION = 120, 10
 QUESTION = re.compile(
     r"(?:^|(?<=[.,?!:] )|(?<=\bso )|(?<=\band )|(?<=\bbut )|(?<=\bund ))"
@@ -48,6 +51,17 @@ def phrase_title(passage: Passage, spelling: Spelling, taken: Counter[Phrase]) -
     return spelling.title(AND.get(spelling.language, ", ").join(map(" ".join, chosen)))
 
 
+def key_terms(passage: Passage, spelling: Spelling) -> list[str]:
+    """The best phrases that share no word."""
+    ranked, terms, stems = passage.ranked(Counter()), list[str](), set[str]()
+    for merit, phrase in ranked:
+        own = {word.removesuffix("s")[:6] for word in phrase}
+        if len(terms) < MOST_TERMS and merit >= WEAKEST_TERM * ranked[0][0] and stems.isdisjoint(own):
+            terms.append(" ".join(map(spelling.usual, phrase)))
+            stems |= own
+    return terms
+
+
 class Phrases(Titler):
     """The one or two phrases that set a segment apart, or the question about them that opens it."""
 
@@ -72,3 +86,12 @@ class Phrases(Titler):
 
     def summaries(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
         return summaries_in(segments, tracks.required("sentences", Text))
+
+    def terms(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[Sequence[str]]:
+        sentences = tracks.required("sentences", Text)
+        language, said = sentences.meta.get("language") or "en", said_in(segments, sentences)
+        if lacks_spaces(language):
+            return [terms[:MOST_TERMS] for terms in unspaced_terms(["\n".join(texts) for texts in said], language)]
+        written = tokens_of(said)
+        spelling = Spelling(written, language)
+        return [key_terms(passage, spelling) for passage in passages_in_context(written, spelling)]

@@ -31,14 +31,17 @@ def _strings(runs: Sequence[str]) -> Counter[str]:
     return Counter({string: count for string, count in (whole | recurring).items() if string not in parts})
 
 
-def _title(text: str, others: Sequence[str], language: str) -> str:
+def _ranked(text: str, others: Sequence[str], language: str) -> list[str]:
     def merit(string: str, count: int) -> float:
         rarity = math.log((len(others) + 1) / sum(string in other for other in others))
         return rarity * (0.1 + math.log(count)) * min(len(string), 6) / math.log(text.find(string) + 30)
 
     strings = _strings(_RUNS[language].findall(text))
-    ranked = sorted((s for s in strings if s not in stop_words(language)), key=lambda s: -merit(s, strings[s]))
-    if not ranked:
+    return sorted((s for s in strings if s not in stop_words(language)), key=lambda s: -merit(s, strings[s]))
+
+
+def _title(text: str, others: Sequence[str], language: str) -> str:
+    if not (ranked := _ranked(text, others, language)):
         return ""
     second = next((string for string in ranked[1:10] if set(string).isdisjoint(ranked[0])), None)
     return "、".join(sorted(filter(None, (ranked[0], second)), key=text.find))
@@ -47,3 +50,9 @@ def _title(text: str, others: Sequence[str], language: str) -> str:
 def unspaced_titles(texts: Sequence[str], language: str) -> list[str]:
     """A title for each segment's text."""
     return [_title(text, texts, language) for text in texts]
+
+
+def unspaced_terms(texts: Sequence[str], language: str) -> list[list[str]]:
+    """For each segment's text, its best strings, less any that shares a character with a better one."""
+    best = [_ranked(text, texts, language)[:10] for text in texts]
+    return [[s for at, s in enumerate(strings) if set(s).isdisjoint("".join(strings[:at]))] for strings in best]
