@@ -172,6 +172,12 @@ plugins:
   - music
   summary: Where music plays, to the second, labelled `music` or `speech over music`. The value is its probability.
 - kind: extractor
+  name: names
+  import: cuefuse_plugins.text.names:Names
+  provides:
+  - names
+  summary: Each mention of a person, a place or an organisation, at the time of its sentence.
+- kind: extractor
   name: pauses
   import: cuefuse_plugins.audio.speech:Pauses
   provides:
