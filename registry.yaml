@@ -249,6 +249,27 @@ plugins:
   - silence
   summary: Where there is next to no sound at all, as between commercials. A pause in a room is seldom silence.
 - kind: extractor
+  name: slide_headings
+  import: cuefuse_plugins.video.slides.reading:SlideHeadings
+  extra: ocr
+  provides:
+  - slide_headings
+  summary: The heading of each slide section, as it is written. It runs when the `ocr` extra is installed.
+- kind: extractor
+  name: slide_moments
+  import: cuefuse_plugins.video.slides.moments:SlideMoments
+  provides:
+  - slide_moments
+  summary: Key frames where the picture stands still, and two frames a second where a still picture changes.
+- kind: extractor
+  name: slides
+  import: cuefuse_plugins.video.slides.slides:Slides
+  provides:
+  - slides
+  - slide_sections
+  - heading_places
+  summary: Slides, text-only ones included. One with a new heading is a `heading`; a new bullet or figure is `continued`.
+- kind: extractor
   name: sound_novelty
   import: cuefuse_plugins.together.novelty:SoundNovelty
   provides:

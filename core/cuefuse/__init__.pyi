@@ -105,6 +105,7 @@ from .plugin.tabular import Transform as Transform
 from .plugin.wants import Chat as Chat
 from .plugin.wants import Gives as Gives
 from .plugin.wants import Needs as Needs
+from .plugin.wants import Package as Package
 from .plugin.wants import Says as Says
 from .plugin.wants import Sidecar as Sidecar
 from .plugin.wants import TrackName as TrackName

@@ -4,6 +4,7 @@ import logging
 import math
 from dataclasses import asdict
 from functools import cached_property
+from importlib.metadata import distributions
 from pathlib import Path
 
 from cuefuse.base.digests import key_of
@@ -17,7 +18,7 @@ from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
-from cuefuse.plugin.wants import Chat, Sidecar, Transcript, Want
+from cuefuse.plugin.wants import Chat, Package, Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Text
 
 log = logging.getLogger(__name__)
@@ -98,6 +99,8 @@ class Source:
             case Sidecar(suffix=suffix):
                 path = self.sidecar(suffix)
                 return key_of(file_digest(path, self._cache), self.recording.encoding) if path else None
+            case Package(name=name):
+                return next((found.version for found in distributions(name=name)), None)
             case Chat():
                 return key_of(llm.name, llm.url) if (llm := self.recording.llm) else None
             case Sound():

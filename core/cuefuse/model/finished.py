@@ -12,7 +12,7 @@ from cuefuse.extraction.keys import installation_key, plugin_key
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.model import Model
 from cuefuse.plugin.extractor import Extractor
-from cuefuse.plugin.wants import Chat, Sidecar
+from cuefuse.plugin.wants import Chat, Package, Sidecar
 
 
 class Finished:
@@ -36,9 +36,13 @@ class Finished:
         """`asked` is whatever else the result depends on, as JSON values."""
         if self._key is None:
             return compute()
-        source = self._pipeline.extraction(cache).source(recording)
-        wants = [want for plugin in self._plugins if isinstance(plugin, Extractor) for want in plugin.wants()]
-        sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar)]
+        extraction = self._pipeline.extraction(cache)
+        source = extraction.source(recording)
+        # A preset that is chosen later may read what an extra brings, once that is installed.
+        of_extras = [track for e in self._pipeline.registry.entries if e.extra for track in e.provides or ()]
+        plugins = [*self._plugins, *(extractor for track in of_extras for extractor in extraction.providers.of(track))]
+        wants = [want for plugin in plugins if isinstance(plugin, Extractor) for want in plugin.wants()]
+        sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar | Package)]
         files = recording.id, str(recording.media), source.media_key, source.transcript_key, sidecars
         notes = source.info.notes  # asking for them says them, on a rerun too
         return cache.remember("facts", key_of(self._key, asked, files, notes, source.key_for(Chat())), compute)

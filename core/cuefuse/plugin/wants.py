@@ -67,5 +67,12 @@ class Sidecar(Want):
 
 
 @dataclass(frozen=True)
+class Package(Want):
+    """An installed distribution, such as one that an extra brings. Tracks are keyed on its version."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Chat(Want):
     """A language model to ask. It is met only in a run for which the user has named one."""

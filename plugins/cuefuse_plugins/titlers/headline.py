@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks
+from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, TrackName, Tracks
 from cuefuse.toolkit.language import written_language
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.lexicon import tokens
@@ -20,13 +20,14 @@ class Headline(Titler):
     """The on-screen headline that is shown longest during a segment."""
 
     name = "headline"
+    track: TrackName = Field("screen_text", description="The text on the screen; `slide_headings` for slides.")
     shortest: float = Field(2.0, ge=0, le=600, description="A headline shown for fewer seconds is passed over.")
 
     def wants(self) -> Sequence[Needs]:
-        return [Needs("screen_text", Text)]
+        return [Needs(self.track, Text)]
 
     def titles(self, state: State, segments: Segments, tracks: Tracks) -> Sequence[str]:
-        screen = tracks.required("screen_text", Text)
+        screen = tracks.required(self.track, Text)
         shown = screen.take(np.array([role == "headline" for role in screen.labels], dtype=bool))
         language = written_language(shown.texts) or "en"
         titles = []
