@@ -7,7 +7,7 @@ from cuefuse.apps.cutting.cut import cut
 from cuefuse.io.media.file import Media
 from tests.media.broadcast import HAMMING, teletext, unit, with_checksum
 from tests.media.reading import heard, number_of, numbered, onsets, seen
-from tests.synthetic import RATE, silence, tone, write_video
+from tests.synthetic import RATE, silence, tone, write_sound, write_video
 
 BEEP = np.r_[silence(1), tone(0.3), silence(0.7)]
 
@@ -50,6 +50,20 @@ def test_a_change_of_codec_is_not_passed_over_in_silence(tmp_path):
     path.write_bytes(first + capture(path, numbered(20), ids=(0x200, 0x201), sound_codec="aac"))
     [note] = Media(path).probe().notes
     assert "the sound changes codec" in note
+
+
+def test_a_stream_that_appears_late_stops_nothing(tmp_path):
+    path = tmp_path / "a.ts"
+    first = capture(path, numbered(80), ids=(0x100,), sound=None)
+    path.write_bytes(first + capture(path, numbered(20), ids=(0x100, 0x101), start=18))
+    assert len(seen(path)) == 100
+
+
+def test_aac_keeps_time_when_its_sample_rate_changes(tmp_path):
+    path = tmp_path / "a.ts"
+    parts = [write_sound(path, np.repeat(BEEP, n), rate=n * RATE, codec="aac").read_bytes() for n in (1, 3, 3, 3)]
+    path.write_bytes(parts[0] * 4 + b"".join(parts[1:]))
+    assert np.diff(onsets(heard(path))) == pytest.approx([2.05] * 6, abs=0.1)
 
 
 def test_picture_and_clock_are_those_of_the_sounds_programme(tmp_path, cli):

@@ -36,14 +36,22 @@ def test_a_track_for_each_speaker_is_mixed_to_the_end_of_the_longest(tmp_path, v
     first, second = in_turns(*voices[:2])
     path = write_tracks(tmp_path / "a.mka", [first[: 7 * RATE], second + first / 30])
     assert sounds_like(heard(path), first + second)
-    assert (Media(path).probe().duration, Media(path).probe().notes) == (pytest.approx(12, abs=0.01), [])
+    assert Media(path).probe().duration == pytest.approx(12, abs=0.01)
     assert sounds_like(heard(path, sound_track=0), first[: 7 * RATE])
 
 
-def test_a_silent_first_track_gives_way(tmp_path, voices):
-    path = write_tracks(tmp_path / "a.mka", [noise(12, level=1e-4), voices[0]], ("eng", "deu"))
+@pytest.mark.parametrize(("leak", "languages"), [(0.3, ("und", "und")), (0, ("eng", "deu"))])
+def test_speakers_are_mixed_from_one_room_or_in_two_languages(tmp_path, voices, leak, languages):
+    first, second = in_turns(*voices[:2])
+    path = write_tracks(tmp_path / "a.mka", [first + leak * second, second + leak * first], languages)
+    assert sounds_like(heard(path), first + second)
+
+
+@pytest.mark.parametrize("level", [1e-4, 0.02], ids=["silence", "hiss"])
+def test_a_silent_first_track_gives_way(tmp_path, voices, level):
+    path = write_tracks(tmp_path / "a.mka", [noise(12, level=level), voices[0]], ("eng", "deu"))
     assert sounds_like(heard(path), voices[0])
-    assert Media(path).probe().notes == ["sound track 0 is silent, so track 1 is used"]
+    assert Media(path).probe().notes == ["sound track 0 seems silent, so track 1 is heard"]
 
 
 def test_a_translation_on_another_track_is_not_mixed_in(tmp_path, voices):

@@ -13,7 +13,7 @@ from cuefuse_plugins.speech import recogniser as recognising
 from cuefuse_plugins.speech import whisper
 from cuefuse_plugins.speech.recogniser import Recogniser, before_loop
 from cuefuse_plugins.speech.transcription import transcribe
-from cuefuse_plugins.speech.whisper_weights import full_name, whisper_weights
+from cuefuse_plugins.speech.whisper_weights import full_name, tokenizer_of, whisper_weights
 from tests.synthetic import noise, silence, tone, write_sound
 
 
@@ -134,11 +134,14 @@ def test_names_mean_what_they_do_in_whisper():
 def test_a_ctranslate2_repository_is_taken_as_it_is(tmp_path, monkeypatch):
     repository, commit = tmp_path / "models--someone--faster-whisper", "0" * 40
     snapshot = shutil.copytree(whisper_weights("tiny"), repository / "snapshots" / commit)
-    for path, text in (("refs/main", commit), (f".no_exist/{commit}/vocabulary.txt", "")):
+    (snapshot / "tokenizer.json").unlink()
+    for path, text in (("refs/main", commit), (f".no_exist/{commit}/tokenizer.json", "")):
         (repository / path).parent.mkdir(parents=True)
         (repository / path).write_text(text)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    assert whisper_weights("someone/faster-whisper") == snapshot
+    with monkeypatch.context() as patch:
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+        assert whisper_weights("someone/faster-whisper") == snapshot
+    assert tokenizer_of(snapshot).read_bytes() == (whisper_weights("tiny") / "tokenizer.json").read_bytes()
 
 
 def test_a_bare_fine_tuned_model_in_shards_of_bfloat16(tmp_path, monkeypatch, excerpt, script):

@@ -12,6 +12,7 @@ from cuefuse import Array, CuefuseError, Floats
 from cuefuse.toolkit.framing import RATE, sliding
 from cuefuse.toolkit.process import keep_freed_memory
 from cuefuse_plugins.speech.packing import WINDOW
+from cuefuse_plugins.speech.whisper_weights import tokenizer_of
 
 log = logging.getLogger(__name__)
 
@@ -73,9 +74,9 @@ class Recogniser:
 
         keep_freed_memory()
         self._view = ctranslate2.StorageView.from_array
-        self._lanes = min(threads, LANES)
+        self._lanes, tokenizer = min(threads, LANES), tokenizer_of(weights)
         try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(weights / "tokenizer.json"))
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
             self._model = self._load(str(weights), device, threads)
         except Exception as error:  # tokenizers raises nothing more particular
             raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}") from error

@@ -126,10 +126,11 @@ class Whisper(WhisperListener):
     @classmethod
     def _is_known(cls, code: str | None) -> str | None:
         if code is not None:
-            from faster_whisper.tokenizer import _LANGUAGE_CODES
+            import tokenizers
+            from faster_whisper.tokenizer import Tokenizer
 
-            if code not in _LANGUAGE_CODES:
-                raise ValueError(f"Whisper knows no language {code!r}. Its codes: {', '.join(_LANGUAGE_CODES)}")
+            # Its error lists the codes.
+            Tokenizer(tokenizers.Tokenizer(tokenizers.models.BPE()), True, "transcribe", code)
         return code
 
     def provides(self) -> Sequence[Gives]:

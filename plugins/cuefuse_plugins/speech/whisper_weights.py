@@ -12,6 +12,7 @@ from cuefuse.toolkit.conversion import SHARD_INDEX, Tensors, converted, fill, te
 _OPENAI = re.compile(r"(tiny|base|small|medium)(\.en)?|large-v\d(-turbo)?")
 _DISTILLED = re.compile(r"distil-((small|medium)\.en|large-v\d(\.\d)?)")
 _ALIASES = {"large": "large-v3", "turbo": "large-v3-turbo", "large-turbo": "large-v3-turbo"}
+_VOCABULARIES = ("vocabulary.json", "vocabulary.txt")
 _TOKENIZERS = {51864: "tiny.en", 51865: "tiny", 51866: "large-v3"}
 """By the size of its vocabulary, the model whose tokenizer a fine-tuned one was trained with."""
 
@@ -30,18 +31,30 @@ def whisper_weights(name: str) -> Path:
     source = fetch()
     config = _read_json(source / "config.json")
     if "encoder_layers" not in config:  # which CTranslate2 keeps in model.bin
-        fetch(optional=["model.bin", "tokenizer.json", "vocabulary.json", "vocabulary.txt"])
-        return _holding(source, "model.bin", "tokenizer.json")
+        fetch(optional=["model.bin", "tokenizer.json"])
+        if not any((source / file).is_file() for file in _VOCABULARIES):
+            fetch(optional=_VOCABULARIES)
+        return _holding(source, "model.bin")
     fetch(optional=["generation_config.json", "tokenizer.json", "model.safetensors"])
     if not (source / "model.safetensors").is_file():
         fetch(optional=[SHARD_INDEX])
         fetch(optional=tensor_files(source))
     _holding(source, *tensor_files(source))
-    tokenizer = source / "tokenizer.json"
-    if not tokenizer.is_file() and (size := _TOKENIZERS.get(config.get("vocab_size", 0))):
-        tokenizer = fetch_weights(full_name(size), files=[tokenizer.name]) / tokenizer.name
-    _holding(tokenizer.parent, tokenizer.name)
+    tokenizer = tokenizer_of(source)
     return converted(source, partial(_describe, tokenizer), tokenizer=tokenizer)
+
+
+def tokenizer_of(folder: Path) -> Path:
+    """A model's own tokenizer, or else Whisper's of the same size, which fine-tuning and conversion often leave out."""
+    if not (folder / "tokenizer.json").is_file():
+        listed = next((folder / file for file in _VOCABULARIES if (folder / file).is_file()), None)
+        if listed:  # a line for each token, and in JSON one for each bracket
+            size = len(listed.read_bytes().splitlines()) - 2 * (listed.suffix == ".json")
+        else:
+            size = _read_json(folder / "config.json").get("vocab_size", 0)
+        if size in _TOKENIZERS:
+            folder = fetch_weights(full_name(_TOKENIZERS[size]), files=["tokenizer.json"])
+    return _holding(folder, "tokenizer.json") / "tokenizer.json"
 
 
 def _holding(folder: Path, *files: str) -> Path:

@@ -15,7 +15,7 @@ from av.stream import Discard, Disposition, Stream
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.clock import Clock
 from cuefuse.io.media.programmes import Layout, ProgrammeMap, read_layout
-from cuefuse.io.media.transport import SteadyIds
+from cuefuse.io.media.transport import SteadyIds, with_true_aac_lengths
 from cuefuse.timeline.segments import clock
 
 Packet: TypeAlias = "av.Packet[Any]"
@@ -122,7 +122,8 @@ class Demuxer:
                 stream.discard = Discard.all
         ticks = {stream.index: float(stream.time_base or 0) for stream in self.container.streams}
         ends = dict.fromkeys(ticks, 0.0)
-        for packet in self._read(ends):
+        is_transport = self.container.format.name == "mpegts"
+        for packet in with_true_aac_lengths(self._read(ends)) if is_transport else self._read(ends):
             index, pts, dts = packet.stream_index, packet.pts, packet.dts
             tick = ticks[index]
             duration = (packet.duration or 0) * tick
@@ -154,6 +155,8 @@ class Demuxer:
                     if packet.size:
                         failures = 0
                         yield packet
+                return
+            except IndexError:  # PyAV's, at the end of a file in which a stream appeared after the start
                 return
             except av.FFmpegError:
                 failures += 1

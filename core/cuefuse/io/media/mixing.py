@@ -17,10 +17,16 @@ from cuefuse.plugin.streams import Channel
 _RATE, _FRAME, _FRAMES = 8000, 400, 40
 """A stretch of two seconds is measured in frames of 50 ms."""
 _STRETCH = _FRAME * _FRAMES / _RATE
-_OPENING, _EVERY = 15, 20
-"""The first so many stretches are sampled, and then one in every so many."""
-_SILENT, _BELOW_THE_LOUDEST, _ACTIVE_RANGE, _SYLLABLE_RANGE, _LOUD_RANGE = -60.0, 45.0, 15.0, 12.0, 9.0
-"""In decibels."""
+_OPENING, _SPARSEST = 8, 20
+"""The first so many stretches are sampled, then every second for as long, every third, and at last one in so many."""
+_SILENT, _BELOW_THE_LOUDEST, _VOICE_RANGE, _ACTIVE_RANGE = -60.0, 45.0, 35.0, 18.0
+"""Decibels. A voice lies above the first, and within the others of the peak of all tracks, its own and its stretch."""
+_ABOVE_NOISE, _LEAK, _MUSIC_SWING, _SPEECH_SWING = 5.0, 6.0, 7.5, 10.5
+"""Decibels. Within a stretch the level of most music swings by less than the third, and of speech by over the last."""
+_AT_ONCE = 0.3
+"""Of the time in which either of two voices speaks, both do for more than this share unless they take turns."""
+_PAUSE = 5
+"""So many frames on each side of a sound count as part of it."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class SoundSampler:
 
     def add(self, time: float, packet: Packet) -> None:
         stretch = int(time // _STRETCH)
-        if self._samples and (stretch < _OPENING or not stretch % _EVERY):
+        if self._samples and not stretch % min(1 + max(stretch, 0) // _OPENING, _SPARSEST):
             self._samples[packet.stream_index].add(stretch, packet)
 
     def mix(self) -> SoundMix:
@@ -55,17 +61,23 @@ class SoundSampler:
         stretches = sorted({stretch for sample in self._samples.values() for stretch in sample.levels})
         levels = {s: self._samples[s.index].loudest_channel(stretches) for s in self.streams}
         floor = max(_SILENT, max(map(_peak, levels.values())) - _BELOW_THE_LOUDEST)
-        active = {s: level > max(floor, _peak(level) - _ACTIVE_RANGE) for s, level in levels.items()}
+        active = {stream: _active(level, floor) for stream, level in levels.items()}
         main = next((stream for stream in self.streams if active[stream].any()), self.streams[0])
         mixed, unheard = [main], list[av.AudioStream]()
         for stream in self.streams:
-            is_translation = len({language_of(stream), language_of(main)} - {None}) > 1
-            if stream is not main and not (is_translation or stream.disposition & SIDE_SOUND):
-                is_overlapping = any(_overlap(active[stream], active[other]) > 0.5 for other in mixed)
-                (unheard if is_overlapping else mixed).append(stream)
+            if stream is main or stream.disposition & SIDE_SOUND:
+                continue
+            is_foreign = len({language_of(stream), language_of(main)} - {None}) > 1
+            at_once = any(_sound_at_once(levels[stream], levels[other], floor) for other in mixed)
+            if not at_once and active[stream if is_foreign else main].any():
+                mixed.append(stream)
+            elif not is_foreign:
+                unheard.append(stream)
         notes = []
         if main is not self.streams[0]:
-            notes.append(f"sound track {number(self.streams[0])} is silent, so track {number(main)} is used")
+            notes.append(f"sound track {number(self.streams[0])} seems silent, so track {number(main)} is heard")
+        elif len(mixed) > 1:
+            notes.append(f"{len(mixed)} sound tracks take turns, and are mixed. --sound-track chooses one")
         if unheard:
             others = " and ".join(str(number(stream)) for stream in unheard)
             notes.append(f"sound track {number(main)} is used, and {others} unheard. --sound-track chooses another")
@@ -91,10 +103,9 @@ class _Sample:
             self._frames += packet.decode()
 
     def close(self) -> None:
-        samples = np.zeros((2, _FRAME * _FRAMES), np.float32)
         with suppress(av.FFmpegError, ValueError):  # the sound changes its form within this stretch
-            pieces = np.nan_to_num(np.hstack(list(_as_stereo(self._frames))))[:, : samples.shape[1]].clip(-1, 1)
-            samples[:, : pieces.shape[1]] = pieces
+            samples = np.nan_to_num(np.hstack(list(_as_stereo(self._frames))))[:, : _FRAME * _FRAMES].clip(-1, 1)
+            samples = np.pad(samples, ((0, 0), (0, _FRAME * _FRAMES - samples.shape[1])), "wrap")
             self.levels[self._stretch] = 10 * np.log10(samples.reshape(2, _FRAMES, _FRAME).var(axis=2) + 1e-10)
             self._correlations[self._stretch] = _correlation(*samples)
         self._frames = []
@@ -104,16 +115,16 @@ class _Sample:
         return np.array([self.levels.get(stretch, nothing).max(axis=0) for stretch in stretches]).reshape(-1, _FRAMES)
 
     def is_dual_mono(self) -> bool:
-        """Whether, in most stretches with sound, both channels rise and fall as speech does, each in its own way."""
-        votes = []
-        for stretch, levels in self.levels.items():
-            lows, highs = np.percentile(levels, [10, 90], axis=1)
-            if highs.max() > _SILENT:
-                both_speak = (highs - lows > _SYLLABLE_RANGE).all() and np.ptp(highs) < _ACTIVE_RANGE
-                at_once = (levels > highs[:, None] - _LOUD_RANGE).all(axis=0).mean() > 0.1
-                are_unrelated = abs(self._correlations[stretch]) < 0.3 and _correlation(*10 ** (levels / 20)) < 0.6
-                votes.append(both_speak and at_once and are_unrelated)
-        return sum(votes) >= max(2, len(votes) / 2)
+        """Whether both channels rise and fall as speech does, at the same time and each in its own way."""
+        levels = np.array(list(self.levels.values())).reshape(-1, 2, _FRAMES)
+        left, right = (_active(levels[:, side], _SILENT) for side in (0, 1))
+        are_unrelated = ~_rise_together(levels[:, 0], levels[:, 1]) & (np.abs([*self._correlations.values()]) < 0.5)
+        at_once = (left & right)[are_unrelated]
+        if at_once.sum() <= _FRAMES or _take_turns(left, right, at_once):
+            return False
+        lows, highs = np.percentile(levels[are_unrelated][at_once.any(axis=1)], [10, 90], axis=2)
+        swings = np.median(highs - lows, axis=0)
+        return bool(swings.min() > _MUSIC_SWING and swings[0] >= min(_SPEECH_SWING, swings[1] - 1))
 
 
 def _as_stereo(frames: list[av.AudioFrame]) -> Iterable[Floats]:
@@ -125,14 +136,35 @@ def _as_stereo(frames: list[av.AudioFrame]) -> Iterable[Floats]:
 
 def _peak(levels: Floats) -> float:
     """Not the very loudest frame, which may be a click."""
-    return float(np.sort(levels, axis=None)[-5:].min(initial=0)) if levels.size else _SILENT
+    return float(np.sort(levels, axis=None)[-max(5, levels.size // 100) :].min()) if levels.size else _SILENT
 
 
-def _overlap(some: Array, others: Array) -> float:
-    """Of the active frames of the quieter track, the share that lie within a pause's length of the other's."""
-    some, others = sorted((some, others), key=np.sum)
-    near = np.lib.stride_tricks.sliding_window_view(np.pad(others, ((0, 0), (5, 5))), 11, axis=1).any(axis=2)
-    return float((some & near).sum() / max(some.sum(), 1))
+def _active(levels: Floats, floor: float) -> Array:
+    """The frames that stand out from the steady noise, hum or tone under them, with the short pauses between."""
+    noise, peak = np.percentile(levels, [10, 100], axis=1, keepdims=True) if levels.size else (0.0, 0.0)
+    loud = levels > np.maximum(noise + _ABOVE_NOISE, peak - _ACTIVE_RANGE).clip(
+        max(floor, _peak(levels) - _VOICE_RANGE)
+    )
+    padded = np.pad(loud, ((0, 0), (_PAUSE, _PAUSE)))
+    return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, 2 * _PAUSE + 1, axis=1).any(axis=2))
+
+
+def _sound_at_once(some: Floats, others: Floats, floor: float) -> bool:
+    """Of two tracks' levels. Microphones in one room each hear the other's speaker faintly, which does not count."""
+    first, second, lead = _active(some, floor), _active(others, floor), some.max(axis=1) - others.max(axis=1)
+    leaks = _rise_together(some, others) & (np.abs(lead) > _LEAK)
+    leaks &= first[lead > 0].any() and second[lead < 0].any()  # else one is a quieter copy of the other
+    return not _take_turns(first, second, (first & second)[~leaks])
+
+
+def _take_turns(some: Array, others: Array, at_once: Array) -> bool:
+    return bool(at_once.sum() <= _AT_ONCE * (some | others).sum())
+
+
+def _rise_together(some: Floats, others: Floats) -> Array:
+    return np.array(
+        [_correlation(*pair) > 0.6 for pair in zip(10 ** (some / 20), 10 ** (others / 20), strict=True)], bool
+    )
 
 
 def _correlation(some: Floats, others: Floats) -> float:

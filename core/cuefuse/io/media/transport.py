@@ -1,10 +1,12 @@
-"""Hides a transport stream's changes of packet id from FFmpeg, which would take each new id for another stream."""
+"""Changes within a transport stream that FFmpeg misreads: of packet ids, and of AAC's sample rate."""
 
 import bisect
 import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import av
 import numpy as np
 
 from cuefuse.base.arrays import Array
@@ -16,10 +18,14 @@ _SETTLING = 2**21
 _KINDS = {2: "picture", 0x10: "picture", 0x1B: "picture", 0x24: "picture"} | dict.fromkeys(
     [4, 0x0F, 0x11, 0x81, 0x87, 0x6A, 0x7A], "sound"
 )
+_AAC_RATES = (96000, 88200, 64000, 48000, 44100, 32000, 24000, 22050, 16000, 12000, 11025, 8000, 7350)
 
 
 class SteadyIds(io.FileIO):
-    """A file in which each stream keeps the id that it had at first. Any other kind of file is read as it is."""
+    """A file in which each stream keeps its first id, since FFmpeg would take a new id for another stream.
+
+    Any other kind of file is read as it is.
+    """
 
     def __init__(self, path: Path, layout: Layout) -> None:
         super().__init__(path)
@@ -73,7 +79,8 @@ class SteadyIds(io.FileIO):
             tables = np.searchsorted(self._positions, origin + heads, side="right") - 1
             for number in np.unique(tables[tables >= 0]):
                 pids[tables == number] = self._tables[number][pids[tables == number]]
-            data[heads + 1], data[heads + 2] = data[heads + 1] & 0xE0 | pids >> 8, pids & 0xFF
+            flags = np.where(pids == _IGNORED, 0, data[heads + 1] & 0xE0)  # a payload's start would open a stream
+            data[heads + 1], data[heads + 2] = flags | pids >> 8, pids & 0xFF
         wanted = data[margin:] if size is None or size < 0 else data[margin : margin + size]
         self.seek(start + len(wanted))
         return wanted.tobytes()
@@ -93,3 +100,17 @@ def _successors(layout: Layout) -> Iterator[tuple[int, ProgrammeMap]]:
 
 def _kind(component: Component) -> str | None:
     return _KINDS.get(component.codec[-1])
+
+
+def with_true_aac_lengths(packets: Iterator["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
+    """Only some frames are stamped. FFmpeg times the others by the first sample rate, and not by their own headers."""
+    ends: dict[int, float] = {}
+    for packet in packets:
+        head = bytes(memoryview(packet)[:7])
+        is_adts = len(head) == 7 and head[0] == 0xFF and head[1] & 0xF6 == 0xF0 and packet.stream.type == "audio"
+        if is_adts and packet.pts is not None and (rate := head[2] >> 2 & 15) < len(_AAC_RATES):
+            start = ends.get(packet.stream_index, packet.pts) if packet.pos is None else packet.pts
+            length = 1024 * ((head[6] & 3) + 1) * 90_000 / _AAC_RATES[rate]
+            packet.pts, packet.dts, packet.duration = round(start), round(start), round(length)
+            ends[packet.stream_index] = start + length
+        yield packet
