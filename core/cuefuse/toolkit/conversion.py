@@ -27,7 +27,8 @@ LAYOUT = 1
 
 def fill(layer: Any, tensors: Tensors, *names: str) -> None:
     """Set a layer norm, convolution or linear layer of a spec. Several linear layers are fused into one."""
-    weight = np.concatenate([tensors[f"{name}.weight"] for name in names])
+    weights = [tensors[f"{name}.weight"] for name in names]
+    weight = np.concatenate(weights) if len(names) > 1 else weights[0]
     bias = np.concatenate(
         [tensors.get(f"{n}.bias", np.zeros(len(tensors[f"{n}.weight"]), weight.dtype)) for n in names]
     )
@@ -81,10 +82,19 @@ def _spec(source: Path, describe: Callable[[Path, Tensors], Any]) -> Any:
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, Array]]:
-    from safetensors import deserialize
+    """They are mapped and not read, since Whisper's large model would take 9 GB to convert."""
+    from safetensors import safe_open
 
-    for name, stored in deserialize(path.read_bytes()):  # type: ignore[no-untyped-call]
-        values = np.frombuffer(stored["data"], _NUMBER_TYPES[stored["dtype"]]).reshape(stored["shape"])
+    with safe_open(path, "np") as file:  # type: ignore[no-untyped-call]
+        names = file.keys()  # opening checks the header
+    data = np.memmap(path, np.uint8, "c").view(np.ndarray)
+    body = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    header = json.loads(data[8:body].tobytes())
+    for name in names:
+        stored = header[name]
+        values = (
+            data[body:][slice(*stored["data_offsets"])].view(_NUMBER_TYPES[stored["dtype"]]).reshape(stored["shape"])
+        )
         # NumPy has no bfloat16, which is the upper half of a float32.
         yield name, (values.astype("<u4") << 16).view("<f4") if stored["dtype"] == "BF16" else values
 
