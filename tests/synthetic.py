@@ -5,6 +5,8 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from cuefuse.apps.cutting.streams import with_whole_delay
+
 RATE = 16_000
 SOUND_CODECS = {".wav": "pcm_s16le", ".flac": "flac", ".mp3": "libmp3lame", ".ogg": "libopus", ".webm": "libopus"}
 MUXERS = {".m4a": "mp4"}  # the usual one takes no cover art
@@ -44,7 +46,7 @@ def dissolve(before, after, seconds, *, fps=25):
 def encoded_sound(track, samples, *, start=0.0, flush=True):
     frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(np.atleast_2d(samples)), "fltp", track.layout.name)
     frame.sample_rate, frame.time_base, frame.pts = track.rate, Fraction(1, track.rate), round(start * track.rate)
-    return track.encode(frame) + (track.encode() if flush else [])
+    return list(map(with_whole_delay, track.encode(frame) + (track.encode() if flush else [])))
 
 
 def cover_art(container):

@@ -85,7 +85,7 @@ def _tensors(path: Path) -> Iterator[tuple[str, Array]]:
     """They are mapped and not read, since Whisper's large model would take 9 GB to convert."""
     from safetensors import safe_open
 
-    with safe_open(path, "np") as file:  # type: ignore[no-untyped-call]
+    with safe_open(path, "np") as file:
         names = file.keys()  # opening checks the header
     data = np.memmap(path, np.uint8, "c").view(np.ndarray)
     body = 8 + int.from_bytes(data[:8].tobytes(), "little")

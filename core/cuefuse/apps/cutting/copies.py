@@ -93,7 +93,8 @@ class _Input:
 
     def is_encoded(self, stream: Stream) -> bool:
         """FLAC frames carry their place in the file, and neither they nor plain samples lose by being cut exactly."""
-        if stream.type == "audio" and stream.codec.name.startswith(("flac", "pcm_s")) and not self._is_whole:
+        is_lossless = stream.type == "audio" and stream.codec_context.name.startswith(("flac", "pcm_s"))
+        if is_lossless and not self._is_whole:
             return True
         return self._exact and stream in self.streams.main
 
@@ -169,7 +170,7 @@ class _Output:
     def _cover(self, cover: Packet) -> "Packet | None":
         """Add the cover art as this kind of file holds it. If that is as a stream, there is a packet to write."""
         muxer, output = self._source.file_type.muxer, self._output
-        kind = {"mjpeg": "jpeg"}.get(name := cover.stream.codec.canonical_name, name)
+        kind = {"mjpeg": "jpeg"}.get(name := cover.stream.codec_context.codec.canonical_name, name)
         if muxer == "matroska":
             output.add_attachment(cover.stream.metadata.get("filename", f"cover.{kind}"), f"image/{kind}", bytes(cover))
         elif muxer == "ogg":

@@ -26,7 +26,7 @@ class Selection:
         self._file_type, self._teletext = file_type, source.teletext
         streams = [stream for stream in source.streams if not _needs_no_copy(stream)]
         self.picture = source.picture if file_type.picture_codec and has_picture else None
-        self.sounds = [s for s in streams if isinstance(s, av.AudioStream) and s.codec_context and s.channels]
+        self.sounds = [track for track in source.tracks if track in streams and track.codec_context.channels]
         if file_type.muxer in ("mp3", "flac", "wav") and source.sound:
             self.sounds = [source.sound]
         self.main: list[Stream] = [*filter(None, [self.picture]), *self.sounds]
@@ -72,7 +72,7 @@ class Selection:
 
     def _codec_name(self, stream: Stream) -> str:
         if stream.codec_context:
-            return stream.codec.canonical_name
+            return stream.codec_context.codec.canonical_name
         if stream.id in self._teletext:
             return "dvb_teletext"  # PyAV has no decoder for it, and so no name
         return (isinstance(stream, av.stream.DataStream | av.stream.AttachmentStream) and stream.name) or "unknown"

@@ -18,7 +18,7 @@ _ROUNDING = 1e-3
 _PICTURE_TICK = Fraction(1, 90_000)
 _QUALITY = {"libx264": {"crf": "18", "preset": "veryfast"}, "libvpx-vp9": {"crf": "24", "b": "0", "cpu-used": "5"}}
 _INTERLACED = 2  # AV_FIELD_TT, the first of the field orders
-_LEAST_BITS_A_CHANNEL = 64_000
+_BITS_A_CHANNEL = 64_000
 
 
 class StreamWriter(Protocol):
@@ -97,7 +97,7 @@ class PictureEncoder:
         stream = output.add_stream(codec, source.guessed_rate or 25, options=dict(_QUALITY[codec]))
         assert isinstance(stream, av.VideoStream)
         decoder, encoder = source.codec_context, stream.codec_context
-        encoder.width, encoder.height = (size + size % 2 for size in (source.width, source.height))
+        encoder.width, encoder.height = (size + size % 2 for size in (decoder.width, decoder.height))
         formats = [format.name for format in encoder.codec.video_formats or ()]
         encoder.pix_fmt = decoder.pix_fmt if decoder.pix_fmt in formats else "yuv420p"
         encoder.time_base, encoder.sample_aspect_ratio = _PICTURE_TICK, source.sample_aspect_ratio or Fraction(1)
@@ -125,19 +125,21 @@ class SoundEncoder:
     """Cuts to the sample, in the source's own codec where there is an encoder for it that the copy can hold."""
 
     def __init__(self, source: av.AudioStream, output: OutputContainer, edit: EditList, fallback: str) -> None:
-        own = {"mp3": "libmp3lame", "opus": "libopus"}.get(name := source.codec.canonical_name, name)
+        decoder = source.codec_context
+        own = {"mp3": "libmp3lame", "opus": "libopus"}.get(name := decoder.codec.canonical_name, name)
         is_usable = own in ("libmp3lame", "libopus", "aac", "ac3", "eac3", "mp2", "flac", "alac") or "pcm_s" in own
         codec = av.Codec(own if is_usable and name in output.supported_codecs else fallback, "w")
-        self._rate = source.rate if source.rate in (codec.audio_rates or [source.rate]) else 48_000
-        channels = min(source.channels, 2) if codec.name == "libmp3lame" else source.channels
+        self._rate = decoder.rate if decoder.rate in (codec.audio_rates or [decoder.rate]) else 48_000
+        channels = min(decoder.channels, 2) if codec.name == "libmp3lame" else decoder.channels
         # FFmpeg 9.1's default AAC coder can loop for ever on a sound between silences.
         options = {"aac_coder": "twoloop"} if codec.name == "aac" else {}
         stream = output.add_stream(codec.name, self._rate, layout=f"{channels}c", options=options)
         assert isinstance(stream, av.AudioStream)
-        if source.format.name in [format.name for format in codec.audio_formats or ()]:
-            stream.codec_context.format = source.format
-        stream.bit_rate = (codec.name == own and source.bit_rate) or _LEAST_BITS_A_CHANNEL * channels
-        self.stream, self._edit = stream, edit
+        if decoder.format.name in [format.name for format in codec.audio_formats or ()]:
+            stream.codec_context.format = decoder.format
+        bit_rate = (codec.name == own and decoder.bit_rate) or _BITS_A_CHANNEL * channels
+        stream.codec_context.bit_rate = max(bit_rate, _BITS_A_CHANNEL // 2 * channels)  # silence lowers an average
+        self.stream, self._edit, self._layout = stream, edit, stream.codec_context.layout
         self._resamplers: dict[tuple[int, str, str], av.AudioResampler] = {}
         self._read, self._written = 0, 0  # samples of the source, and of the copy
 
@@ -145,7 +147,7 @@ class SoundEncoder:
         if abs(time - self._read / self._rate) > DRIFT or not self._resamplers:
             self._read = round(time * self._rate)
         form = item.sample_rate, item.format.name, item.layout.name
-        resampler = self._resamplers.setdefault(form, av.AudioResampler("flt", self.stream.layout, self._rate))
+        resampler = self._resamplers.setdefault(form, av.AudioResampler("flt", self._layout, self._rate))
         for frame in resampler.resample(item):
             samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
             position = 0  # where in the copy each span starts
@@ -161,10 +163,20 @@ class SoundEncoder:
             silence = np.zeros((min(position - self._written, self._rate), samples.shape[1]), np.float32)
             yield from self._write(self._written, silence)
         if len(fresh := samples[self._written - position :]):
-            frame = av.AudioFrame.from_ndarray(fresh.reshape(1, -1), "flt", self.stream.layout.name)
+            frame = av.AudioFrame.from_ndarray(fresh.reshape(1, -1), "flt", self._layout.name)
             frame.sample_rate, frame.time_base, frame.pts = self._rate, Fraction(1, self._rate), self._written
             self._written += len(fresh)
-            yield from self.stream.encode(frame)
+            yield from map(with_whole_delay, self.stream.encode(frame))
 
     def flush(self) -> Iterator[Packet]:
-        yield from self.stream.encode(None)
+        yield from map(with_whole_delay, self.stream.encode(None))
+
+
+def with_whole_delay(packet: Packet) -> Packet:
+    """FFmpeg 9 spreads an encoder's delay over packets, yet writes only the first one's share in an MP3's header."""
+    is_mp3 = packet.stream.container.format.name == "mp3"
+    if is_mp3 and packet.pts is not None and packet.pts < 0 and packet.has_sidedata("skip_samples"):
+        skip = packet.get_sidedata("skip_samples")
+        skip.update((-packet.pts).to_bytes(4, "little") + bytes(skip)[4:])
+        packet.set_sidedata(skip)
+    return packet

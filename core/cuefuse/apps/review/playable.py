@@ -90,7 +90,8 @@ def _encoded_pictures(media: Media, output: OutputContainer) -> Packets:
         if stream is None:
             options = {"preset": "ultrafast", "crf": "28", "g": "50"}
             stream = output.add_stream("libx264", COPY_FRAME_RATE, options=options, time_base=Fraction(1, TICKS))
-            stream.width, stream.height, stream.pix_fmt = COPY_WIDTH, max(len(frame.pixels) // 2 * 2, 2), "yuv420p"
+            encoder = stream.codec_context
+            encoder.width, encoder.height, encoder.pix_fmt = COPY_WIDTH, max(len(frame.pixels) // 2 * 2, 2), "yuv420p"
         picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(frame.pixels), format="rgb24")
         picture.pts, picture.time_base = round(frame.time * TICKS), Fraction(1, TICKS)
         time = frame.time

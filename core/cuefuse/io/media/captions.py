@@ -30,7 +30,9 @@ class CaptionCollector:
         self._texts = [
             stream
             for stream in subtitles
-            if stream.codec_context and stream.codec.text_sub and not stream.disposition & Disposition.forced
+            if stream.codec_context
+            and stream.codec_context.codec.text_sub
+            and not stream.disposition & Disposition.forced
         ]
         self.streams = [*self._texts, *self._teletext]
         self._in_pictures = source.picture is not None and source.picture.codec_context.name in _CARRY_A53
@@ -46,7 +48,7 @@ class CaptionCollector:
         if teletext := self._teletext.get(packet.stream):
             teletext.add(time, bytes(packet))
             return
-        if packet.stream.codec.canonical_name == "eia_608":
+        if packet.stream.codec_context.codec.canonical_name == "eia_608":
             self._add_triplets(time, packet, bytes(packet))
             return
         try:

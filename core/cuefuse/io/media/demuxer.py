@@ -73,11 +73,11 @@ class Demuxer:
         if is_one_of_several or self.teletext:  # either may run on another clock
             timed = [s for s in self.streams if _is_continuous(s) and s.start_time is not None]
             self.origin = min(((s.start_time or 0) * float(s.time_base or 0) for s in timed), default=self.origin)
-        others = [s for s in self.tracks if s in self.streams and s.channels and s is not self.sound]
-        self.sounds = [*filter(None, [self.sound]), *sorted(others, key=_merit, reverse=True)]
+        others = [s for s in self.tracks if s in self.streams and s.codec_context.channels and s is not self.sound]
+        self.sounds = [*filter(None, [self.sound]), *sorted(others, key=_sound_merit, reverse=True)]
         pictures = [s for s in container.streams.video if s.codec_context and not s.disposition & _NOT_A_PICTURE]
         pictures = [stream for stream in pictures if stream in self.streams]
-        self.picture = max(pictures, key=lambda s: (s.width > 0, is_default(s), s.width), default=None)
+        self.picture = max(pictures, key=_picture_merit, default=None)
         if container.format.name == "tty" or not (self.sound or self.picture):  # FFmpeg would draw a text file
             raise CuefuseError(f"{self.path}: holds no sound or picture that can be decoded.")
 
@@ -89,7 +89,7 @@ class Demuxer:
 
     def _choose_sound(self, number: int | None) -> av.AudioStream | None:
         if number is None:
-            return max(self.tracks, key=_merit, default=None)
+            return max(self.tracks, key=_sound_merit, default=None)
         if not 0 <= number < len(self.tracks):
             raise CuefuseError(f"{self.path}: has no sound track {number}. It has {len(self.tracks)}, counted from 0.")
         return self.tracks[number]
@@ -175,8 +175,12 @@ def _is_continuous(stream: Stream) -> bool:
     return stream.type in ("audio", "video")
 
 
-def _merit(sound: av.AudioStream) -> tuple[bool, bool, bool]:
-    return sound.channels > 0, is_default(sound), not sound.disposition & SIDE_SOUND
+def _sound_merit(sound: av.AudioStream) -> tuple[bool, bool, bool]:
+    return sound.codec_context.channels > 0, is_default(sound), not sound.disposition & SIDE_SOUND
+
+
+def _picture_merit(picture: av.VideoStream) -> tuple[bool, bool, int]:
+    return picture.codec_context.width > 0, is_default(picture), picture.codec_context.width
 
 
 def language_of(stream: Stream | None) -> str | None:
@@ -206,7 +210,7 @@ def open_demuxer(path: Path, *, sound_track: int | None = None, damage: Damage |
             layout = _layout(path.absolute(), path.stat().st_size, path.stat().st_mtime_ns)
             file = stack.enter_context(SteadyIds(path, layout))
             # FFmpeg would move teletext to the time of the last clock reference, which may be seconds early.
-            options = {"protocol_whitelist": "none", "fix_teletext_pts": "0"}
+            options = {"protocol_whitelist": "none"} | ({"fix_teletext_pts": "0"} if layout.packet_size else {})
             container = av.open(file, "r", container_options=options, **RAW_TAGS)
         except av.FFmpegError as error:
             raise CuefuseError(f"{path}: not a sound or video file that can be read ({error.strerror}).") from error

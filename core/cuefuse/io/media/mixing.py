@@ -44,7 +44,7 @@ class SoundSampler:
     def __init__(self, source: Demuxer, track: int | None, channel: Channel | None) -> None:
         self._source, self._channel = source, channel
         self.streams = source.sounds if track is None else source.sounds[:1]
-        has_choice = len(self.streams) > 1 or (not channel and any(s.channels == 2 for s in self.streams))
+        has_choice = len(self.streams) > 1 or (not channel and any(s.codec_context.channels == 2 for s in self.streams))
         self._samples = {stream.index: _Sample() for stream in self.streams if has_choice}
 
     def add(self, time: float, packet: Packet) -> None:
@@ -81,7 +81,7 @@ class SoundSampler:
         if unheard:
             others = " and ".join(str(number(stream)) for stream in unheard)
             notes.append(f"sound track {number(main)} is used, and {others} unheard. --sound-track chooses another")
-        is_dual = not self._channel and main.channels == 2 and self._samples[main.index].is_dual_mono()
+        is_dual = not self._channel and main.codec_context.channels == 2 and self._samples[main.index].is_dual_mono()
         if is_dual:
             notes.append("its two channels speak over each other, so only the left is heard. --channel chooses")
         return SoundMix(tuple(map(number, mixed)), self._channel or ("left" if is_dual else "both"), tuple(notes))

@@ -62,12 +62,12 @@ class PictureDecode:
         with self.open() as source:
             stream = source.picture
             assert stream
-            aspect = (stream.width or 16) / (stream.height or 9) * float(stream.sample_aspect_ratio or 1)
-            scalers = [Scaler(want, aspect) for want in self.wants]
             decoder = stream.codec_context
+            aspect = (decoder.width or 16) / (decoder.height or 9) * float(stream.sample_aspect_ratio or 1)
+            scalers = [Scaler(want, aspect) for want in self.wants]
             decoder.thread_type, decoder.thread_count = av.codec.context.ThreadType.AUTO, threads
             if self.wants[0].draft:
-                halvings = min(max(stream.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
+                halvings = min(max(decoder.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
                 decoder.options = {"skip_loop_filter": "all", "flags2": "+fast", "lowres": str(halvings)}
             for number, picture in decoded_pictures(source, self.index, wanted, anchors_suffice=self.anchors_suffice):
                 time, is_key = max(float(self.index.times[number]), 0.0), bool(self.index.keys[number])

@@ -23,16 +23,18 @@ class Scaler:
         turns = round(picture.rotation / 90) % 4
         other = max(round(self._width * min(self._aspect if turns % 2 else 1 / self._aspect, _TALLEST)), 1)
         width, height = (other, self._width) if turns % 2 else (self._width, other)
-        fields = 2 if picture.interlaced_frame else 1  # swscale scales each field on its own
+        # Fields are blended afterwards, since some versions of swscale scale each on its own.
+        rows = max(min(2 * height, picture.height), 2) if picture.interlaced_frame else height
         scaled = self._scale.reformat(
             picture,
             width,
-            height * fields,
+            rows,
             self._format,
             interpolation=Interpolation.AREA,
             dst_color_range=ColorRange.JPEG,
             threads=1,
         ).to_ndarray()
-        if fields == 2:
-            scaled = ((scaled[::2].astype(np.uint16) + scaled[1::2]) // 2).astype(np.uint8)
+        if picture.interlaced_frame:
+            upper = np.minimum(np.arange(height) * rows // height, rows - 2)
+            scaled = ((scaled[upper].astype(np.uint16) + scaled[upper + 1]) // 2).astype(np.uint8)
         return np.ascontiguousarray(np.rot90(scaled, turns))

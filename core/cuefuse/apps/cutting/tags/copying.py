@@ -42,7 +42,7 @@ class SourceTags:
 
     def __init__(self, source: Demuxer, muxer: str, *, is_altered: bool, is_retitled: bool) -> None:
         self._is_altered, self._is_retitled = is_altered, is_retitled
-        self._rate = source.sound.rate if source.sound else 0
+        self._rate = source.sound.codec_context.rate if source.sound else 0
         self.metadata = {key: text for key, text in _file_metadata(source).items() if self._applies(key)}
         self._format, self._stored = _FORMATS.get(source.container.format.name), []
         if self._format:
