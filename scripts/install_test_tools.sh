@@ -1,5 +1,5 @@
 #!/bin/sh
-# The tests drive a real browser, and read our output back with FFmpeg's own tools. This installs whichever is missing.
+# The tests drive real browsers, and read our output back with FFmpeg's own tools. This installs whichever is missing.
 # Its argument is the Python that has Playwright.
 set -eu
 
@@ -29,6 +29,15 @@ if ! has chromium && ! has chromium-browser && ! has google-chrome; then
         "$1" -m playwright install --with-deps chromium
     else
         "$1" -m playwright install chromium
+    fi
+fi
+
+# Firefox plays H.264 and AAC with FFmpeg's libraries. Its tests are skipped where there is no `firefox`.
+if ! has firefox && ! has firefox-esr; then
+    if grep -qsx 'ID=debian' /etc/os-release; then
+        apt_install firefox-esr
+    else
+        echo "Firefox is not installed, so its tests will be skipped." >&2
     fi
 fi
 

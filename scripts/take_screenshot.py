@@ -8,9 +8,10 @@ from threading import Thread
 from playwright.sync_api import sync_playwright
 
 from cuefuse import Dataset
+from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.server import ReviewServer
 from cuefuse.apps.review.session import ReviewSession
-from cuefuse.model.segmenter import Segmenter
+from cuefuse.io.outputs import Outputs
 
 ROOT = Path(__file__).parents[1]
 
@@ -31,7 +32,9 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         for name in ("bulletin.mp4", "bulletin.vtt"):
             shutil.copy(ROOT / "core" / "cuefuse" / "demo" / name, folder)
-        with ReviewServer(ReviewSession(Dataset(folder), Segmenter(pipeline="news").model_for)) as server:
+        session = ReviewSession(lambda: Dataset(folder), Models(pipeline="news"), Outputs("review"))
+        with ReviewServer(session) as server:
+            session.open(0).analyse()
             Thread(target=server.serve_forever, daemon=True).start()
-            photograph(server.url)
+            photograph(f"{server.url}0/")
             server.shutdown()

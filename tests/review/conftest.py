@@ -1,14 +1,19 @@
 import shutil
 from contextlib import ExitStack
+from dataclasses import replace
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import cuefuse
+from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.server import ReviewServer
 from cuefuse.apps.review.session import ReviewSession
+from cuefuse.io.outputs import Outputs
 from cuefuse.testing import write_shows
+from tests.review.driving import SCRIPT, WINDOW
+from tests.synthetic import shot, tone, write_video
 
 PIPELINE = """\
 candidates: {starts: [sentences]}
@@ -42,31 +47,64 @@ def show(tmp_path):
 
 
 @pytest.fixture
+def doubted(show):
+    """The show with unchecked labels. Of its four boundaries, the second is doubtful and the fourth is sure; the
+    first and third are missing, so the model suggests them. Gives the path and the true starts.
+    """
+    path, truth = show
+    starts = [segment.start for segment in truth]
+    rows = [
+        replace(truth[first], end=truth[last].end, confidence=sure, checked=False, notes={"notes": f"note {first}"})
+        for first, last, sure in [(0, 1, None), (2, 3, 0.4), (4, 4, 0.9)]
+    ]
+    path.with_name("talk.chapters.csv").write_text(cuefuse.render(cuefuse.Segments(rows), "csv"))
+    return path, starts
+
+
+@pytest.fixture
+def capture(tmp_path):
+    """A broadcast capture, which no browser plays."""
+    write_video(tmp_path / "talk.ts", shot(1, 3), codec="mpeg2video", sound=tone(3), sound_codec="mp2")
+    (tmp_path / "talk.vtt").write_text(cuefuse.render(cuefuse.Text([0, 1], [1, 3], ["One.", SCRIPT]), "vtt"))
+    return tmp_path / "talk.ts"
+
+
+@pytest.fixture
 def serve(model):
+    """Starts a server. Its `first` is the address of the first recording, and `stop` ends it."""
     with ExitStack() as stack:
 
-        def start(path):
-            server = stack.enter_context(ReviewServer(ReviewSession(cuefuse.Dataset(path), lambda recording: model)))
+        def start(path, *, model=model, port=0, **reading):
+            session = ReviewSession(lambda: cuefuse.Dataset(path, **reading), Models(model=model), Outputs("review"))
+            own = stack.enter_context(ExitStack())
+            server = own.enter_context(ReviewServer(session, port=port))
             Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-            stack.callback(server.shutdown)
+            own.callback(server.shutdown)
+            server.first, server.stop = f"{server.url}0/", own.close
             return server
 
         yield start
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def tab():
+    """One tab of one Chromium serves all the tests, since each new one costs more than a test does."""
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-        yield playwright.chromium.launch(executable_path=installed)
+        tab = playwright.chromium.launch(executable_path=installed, args=["--disable-gpu"]).new_page()
+        tab.set_default_timeout(60_000)
+        tab.faults = []
+        tab.on("pageerror", lambda error: tab.faults.append(error.stack))
+        tab.on("console", lambda message: "Content Security Policy" in message.text and tab.faults.append(message.text))
+        yield tab
 
 
 @pytest.fixture
-def page(browser):
+def page(tab):
     """Fails the test if a script raises, or if the page's policy had to block anything."""
-    page, faults = browser.new_page(viewport={"width": 1300, "height": 800}), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    yield page
-    page.close()
-    assert not faults
+    tab.set_viewport_size(WINDOW)
+    tab.faults.clear()
+    yield tab
+    tab.goto("about:blank")
+    assert not tab.faults

@@ -86,3 +86,15 @@ def test_a_place_that_is_checked_alone_teaches_that_place_alone():
     assert {20 * row: target for row, target in enumerate(targets) if target != LEFT_OUT} == {40: 0, 100: 1}
     kept = JsonReader().labels(cuefuse.render(CsvReader().labels(cuefuse.render(labels, "csv")), "json"))
     assert [(s.start_checked, list(s.dismissed)) for s in kept] == [(False, [40]), (True, []), (False, [])]
+
+
+def test_a_recording_with_single_checked_places_is_trained_on_beside_checked_segments(doubted, pipeline_file):
+    path, starts = doubted
+    labels = path.with_name("talk.chapters.csv")
+    labels.write_text(f"start,label,checked,start_checked\n0,story,no,\n{starts[1]},story,no,yes\n")
+    with pytest.raises(cuefuse.CuefuseError, match="only single places are checked"):
+        cuefuse.train(path.parent, pipeline=pipeline_file)
+    cuefuse.testing.write_show(path.parent, "whole", seed=1)
+    model = cuefuse.train(path.parent, pipeline=pipeline_file)
+    assert model.trained_on["samples"] == {"boundary": 5}
+    assert cuefuse.evaluate(path.parent, model=model)["boundaries"].true == 4

@@ -1,5 +1,6 @@
 import json
 import re
+import time
 from http.client import HTTPConnection
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 import cuefuse
 from cuefuse.apps.review.playable import is_playable, write_playable
 from cuefuse.io.media.file import Media
+from tests.mock_llm import chapters_at, mock_llm
 from tests.synthetic import shot, silence, tone, write_sound, write_video
 
 
@@ -20,13 +22,23 @@ def ask(server, path, *, method="GET", body=None, token=None, **headers):
     return response
 
 
-def data_of(server, number=0):
-    return json.loads(re.search(rb'application/json">(.*?)</script>', ask(server, f"{number}/").body)[1])
+def finished(server, number=0):
+    """A recording's page, once it no longer shows the progress."""
+    page = ask(server, f"{number}/").body
+    while b'http-equiv="refresh"' in page:
+        time.sleep(0.1)
+        page = ask(server, f"{number}/?waiting").body
+    return page
+
+
+def data_of(server):
+    return json.loads(re.search(rb'application/json">(.*?)</script>', finished(server))[1])
 
 
 def save(server, data, **changes):
-    segments = [data["segments"][0] | {"checked": True} | changes, *data["segments"][1:]]
-    return ask(server, "0/labels", method="PUT", body={"revision": data["revision"], "segments": segments})
+    first, *rest = data["draft"]["segments"]
+    draft = {"segments": [first | {"checked": True} | changes, *rest], "dismissed": []}
+    return ask(server, "0/labels", method="PUT", body={"revision": data["saving"]["revision"], "draft": draft})
 
 
 def test_only_this_machines_own_page_gets_in(serve, show):
@@ -37,6 +49,7 @@ def test_only_this_machines_own_page_gets_in(serve, show):
     for refused in ({"token": "guess"}, {"Host": "example.org"}, {"Origin": "http://example.org"}, {"Origin": "null"}):
         assert ask(server, "0/", **refused).status == 403
         assert ask(server, "0/labels", method="PUT", **refused).status == 403
+        assert ask(server, "model", method="PUT", **refused).status == 403
     assert {ask(server, path).status for path in ("1/", "0/media", "0/../talk.vtt", "0/copy")} == {404}
 
 
@@ -59,8 +72,8 @@ def test_an_existing_label_file_is_shown_and_kept(serve, show, name):
     (folder / name).write_text(theirs)
     server = serve(show[0])
     data = data_of(server)
-    assert [(s["title"], s["checked"]) for s in data["segments"]] == [("Hello", True), ("Later", True)]
-    data["revision"] = json.loads(save(server, data, title="Hi").body)["revision"]
+    assert [(s["title"], s["checked"]) for s in data["draft"]["segments"]] == [("Hello", True), ("Later", True)]
+    data["saving"]["revision"] = json.loads(save(server, data, title="Hi").body)["revision"]
     assert save(server, data, title="Grüß Gott").status == 200
     assert [path.read_text() for path in folder.glob("*.bak")] == [theirs]
     [recording] = cuefuse.Dataset(folder)
@@ -72,18 +85,33 @@ def test_an_edit_never_overwrites_one_made_elsewhere(serve, show):
     data = data_of(server)
     assert save(server, data, start=5).status == 409
     assert save(server, data, title="first tab").status == 200
+    assert save(server, data, title="first tab").status == 200  # as when the first answer was lost
     assert b"changed elsewhere" in save(server, data, title="second tab").body
-    assert data_of(server)["segments"][0]["title"] == "first tab"
+    assert data_of(server)["draft"]["segments"][0]["title"] == "first tab"
 
 
-def test_a_folder_lists_its_recordings_and_says_what_is_wrong_with_one(serve, show):
-    folder = show[0].parent
-    cuefuse.testing.write_show(folder, "<b>", seed=1)
-    (folder / "talk.chapters.csv").write_text("start,end\n0,50\n20,60\n")
-    server = serve(folder)
-    assert b"&lt;b&gt;" in ask(server, "").body
-    assert data_of(server, 0)["segments"][0]["checked"]
-    assert b"talk.chapters.csv, line 3" in ask(server, "1/").body
+def test_a_second_review_finds_a_port_of_its_own(serve, show, monkeypatch):
+    first = serve(show[0])
+    monkeypatch.setattr("cuefuse.apps.review.server.USUAL_PORT", first.server_port)
+    assert ask(serve(show[0], port=None), "0/alive").status == 200
+    with pytest.raises(cuefuse.CuefuseError, match="cannot be used"):
+        serve(show[0], port=first.server_port)
+    first.stop()
+    assert serve(show[0], port=None).server_port == first.server_port
+
+
+def test_a_language_model_is_a_cue_but_no_page_names_its_server_or_key(cli, serve, show, model, monkeypatch):
+    monkeypatch.setenv("CUEFUSE_LLM_KEY", key := "a-key-that-is-secret")
+    path, page = show[0], show[0].with_name("page.html")
+    model.save(stored := path.with_name("gaps.cuefuse"))
+    with mock_llm(chapters_at("Meanwhile", "Turning", "In other")) as llm:
+        assert cli("review", path, "-m", stored, "--llm", "tiny", "--llm-url", llm.url, "--html", page).status == 0
+    assert "On " in page.read_text() and "language model" in page.read_text()
+    with mock_llm(lambda prompt: (401, {"error": {"message": f"{key} is wrong"}})) as refusing:
+        server = serve(path, llm=cuefuse.LanguageModel("tiny", refusing.url))
+        failures = [finished(server).decode(), ask(server, "").body.decode()]
+    assert all("The language model failed" in failure for failure in failures)
+    assert not re.search(rf"{key}|127\.0\.0\.1", "".join([page.read_text(), *failures]))
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.ts", "libx264"), ("a.mpg", "mpeg2video")])
@@ -101,13 +129,3 @@ def test_a_playable_copy_keeps_the_clock(tmp_path, name, codec):
         return frames[changes.argmax() + 1].time, np.argmax(np.abs(block.samples) > 0.1) / block.rate
 
     assert cut_and_onset(copy) == pytest.approx(cut_and_onset(source), abs=0.05)
-
-
-def test_read_only_pages_for_a_folder(cli, show):
-    folder = show[0].parent
-    cuefuse.testing.write_show(folder / "older", "a b", seed=1)
-    assert cli("review", folder, "-p", "equal_spacing", "--html", folder).status == 0
-    assert 'href="older/a%20b.review.html"' in (folder / "review.html").read_text()
-    assert 'href="../review.html"' in (folder / "older" / "a b.review.html").read_text()
-    assert len(cuefuse.Dataset(folder)) == 2
-    assert "never written over" in cli("review", show[0], "-p", "equal_spacing", "--html", show[0]).err

@@ -55,6 +55,7 @@ def task(description: str, total: float | None = None) -> Iterator[Callable[[flo
     if listener := _listener.get():
         listener(description, None)
         yield lambda done: listener(description, min(max(done / total, 0), 1) if total else None)
+        listener(description, 1)
         return
     if not _shown:
         yield lambda done: None

@@ -39,9 +39,14 @@ def labelled(pipeline: Config, data: Data, *, encoding: str | None = None) -> di
     if not found:
         example = recordings[0].beside(".chapters.csv") if recordings else "talk.chapters.csv"
         raise CuefuseError(f"no recording has labels. Put them beside each recording, as in {example}.")
-    found = {r: labels for r, labels in found.items() if {segment.label for segment in labels} != {UNKNOWN}}
-    if not found:
-        raise CuefuseError("nothing is checked in these recordings' labels. Check some segments in `cuefuse review`.")
+    found = {
+        recording: labels
+        for recording, labels in found.items()
+        if any(s.label != UNKNOWN or s.start_checked or s.dismissed for s in labels)
+    }
+    if all(segment.label == UNKNOWN for labels in found.values() for segment in labels):
+        checked = "only single places are" if found else "nothing is"
+        raise CuefuseError(f"{checked} checked in these recordings' labels. Check some segments in `cuefuse review`.")
     if unlabelled := [recording.id for recording in recordings if recording not in found]:
         log.warning("Left out %d recordings with no checked labels, such as %s.", len(unlabelled), unlabelled[0])
     return found

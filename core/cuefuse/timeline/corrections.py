@@ -48,6 +48,8 @@ def _proposed_within(stretch: Segment, proposals: Segments) -> list[Segment]:
             end=stretch.end if proposal.end >= last else proposal.end,
             confidence=proposal.confidence if proposal.start >= stretch.start - SLIVER else None,
             checked=False,
+            start_checked=stretch.start_checked and proposal.start <= first,
+            notes=stretch.notes if proposal.start <= first else {},
         )
         for proposal in proposals
         if proposal.end > first and (proposal.start < last or proposal.start <= first)

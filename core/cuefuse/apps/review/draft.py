@@ -17,28 +17,55 @@ class DraftSegment(Settings):
     title: str = Field(max_length=100_000)
     confidence: float | None
     checked: bool
+    start_checked: bool
+    notes: dict[str, str]
 
 
-def draft_of(labels: Segments | None, proposals: Segments, duration: float) -> list[DraftSegment]:
+class Draft(Settings):
+    """`dismissed` holds the times at which a person has found no boundary."""
+
+    segments: list[DraftSegment] = Field(min_length=1)
+    dismissed: list[float]
+
+
+def draft_of(labels: Segments | None, proposals: Segments, duration: float) -> Draft:
     """The labels, with the proposals wherever they say `unknown`, and everywhere when there are none."""
     given = _gapless(labels or Segments([Segment(0, duration, UNKNOWN)]), duration)
-    return [
+    segments = [
         DraftSegment(
-            start=s.start, label=s.label, title=s.title, confidence=s.confidence, checked=s.checked is not False
+            start=s.start,
+            label=s.label,
+            title=s.title,
+            confidence=s.confidence,
+            checked=s.checked is not False,
+            start_checked=s.start_checked,
+            notes=dict(s.notes),
         )
         for s in filled(given, Segments(_gapless(proposals, duration)))
     ]
+    return Draft(segments=segments, dismissed=sorted(time for s in labels or () for time in s.dismissed))
 
 
-def labels_of_draft(draft: list[DraftSegment], duration: float) -> Segments:
-    """Every segment, checked or not. A gap gets a row only where leaving it out would lose something."""
-    ends = [*(segment.start for segment in draft[1:]), duration]
-    follows_label = [True, *(bool(segment.label) for segment in draft[:-1])]
-    return Segments(
-        Segment(s.start, end, s.label, s.title, None if s.checked else s.confidence, checked=s.checked)
-        for s, end, follows in zip(draft, ends, follows_label, strict=True)
-        if s.label or s.title or not (s.checked and follows) or len(draft) == 1
-    )
+def labels_of_draft(draft: Draft, duration: float) -> Segments:
+    """Every segment, checked or not. Single checked places are left out where a checked segment implies them."""
+    ends = [*(segment.start for segment in draft.segments[1:]), duration]
+    rows = []
+    for before, s, end in zip([None, *draft.segments[:-1]], draft.segments, ends, strict=True):
+        row = Segment(
+            s.start,
+            end,
+            s.label,
+            s.title,
+            None if s.checked else s.confidence,
+            checked=s.checked,
+            start_checked=bool(before and s.start_checked and not (before.checked and s.checked)),
+            dismissed=() if s.checked else sorted(time for time in draft.dismissed if s.start <= time < end),
+            notes=s.notes,
+        )
+        is_plain_gap = s.checked and not (s.label or s.title or row.start_checked or any(s.notes.values()))
+        if not is_plain_gap or (before and not before.label) or len(draft.segments) == 1:
+            rows.append(row)
+    return Segments(rows)
 
 
 def _gapless(segments: Segments, duration: float) -> list[Segment]:

@@ -2,19 +2,22 @@
 
 import json
 import mimetypes
+import os
 import re
 import secrets
+import socket
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from socketserver import TCPServer
 from typing import Any
 
+from cuefuse.apps.review.label_file import ChangedElsewhereError
 from cuefuse.apps.review.session import ReviewSession
 from cuefuse.base.errors import CuefuseError
 
 LOOPBACK = "127.0.0.1"
+USUAL_PORT = 28338
 MAX_EDIT_BYTES = 16 * 2**20
 HEADERS = {
     "Cache-Control": "no-store",
@@ -29,21 +32,34 @@ _RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})", re.ASCII)
 
 
 class ReviewServer(ThreadingHTTPServer):
-    """Everything lies under a random token, which only `url` reveals. Port 0 takes any free one."""
+    """Everything lies under a random token, which only `url`, the index's address, reveals. Port 0 is any free one.
 
-    def __init__(self, session: ReviewSession, *, port: int = 0) -> None:
-        self.session, self.token = session, secrets.token_urlsafe(24)
+    With no port it tries the usual one first, since a browser keeps unsaved edits by port.
+    """
+
+    allow_reuse_address = os.name == "posix"  # on Windows it would let two servers share a port
+
+    def __init__(self, session: ReviewSession, *, port: int | None = None) -> None:
+        self.session, self.token, self._port = session, secrets.token_urlsafe(24), port
         try:
-            super().__init__((LOOPBACK, port), _Handler)
+            super().__init__((LOOPBACK, port or 0), _Handler)
         except OSError as error:
             raise CuefuseError(f"port {port} cannot be used: {error.strerror}. Choose another.") from error
 
     @property
     def url(self) -> str:
-        return f"http://{LOOPBACK}:{self.server_port}/{self.token}/{'0/' if len(self.session.recordings) == 1 else ''}"
+        return f"http://{LOOPBACK}:{self.server_port}/{self.token}/"
 
     def server_bind(self) -> None:
-        TCPServer.server_bind(self)  # HTTPServer's own would also ask a name server what this address is called
+        """Unlike HTTPServer's own, it asks no name server what this address is called."""
+        try:
+            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, self.allow_reuse_address)
+            self.socket.bind((LOOPBACK, USUAL_PORT if self._port is None else self._port))
+        except OSError:
+            if self._port is not None:
+                raise
+            self.socket.bind((LOOPBACK, 0))
+        self.server_address = self.socket.getsockname()
         self.server_port = self.server_address[1]
 
     def server_close(self) -> None:
@@ -62,36 +78,44 @@ class _Handler(BaseHTTPRequestHandler):
         """Requests are not logged, as each holds the token."""
 
     def do_GET(self) -> None:
-        session = self.server.session
         if (path := self._admitted_path()) is None:
             return self._send_text(HTTPStatus.FORBIDDEN, "Open the address that `cuefuse review` printed.")
-        route = _ROUTE.fullmatch(path)
-        number, name = (int(route[1]), route[2]) if route and int(route[1]) < len(session.recordings) else (-1, None)
         try:
-            match self.command, name:
-                case "GET", None if not path:
-                    self._send_text(HTTPStatus.OK, session.index(), "text/html")
-                case "GET", "":
-                    self._send_text(HTTPStatus.OK, session.page(number), "text/html")
-                case "GET", "media" if media := session.recordings[number].media:
-                    self._send_file(media)
-                case "GET", "copy" if session.copy_path(number).exists():
-                    self._send_file(session.copy_path(number))
-                case "PUT", "copy":
-                    self._send_text(HTTPStatus.OK, json.dumps(session.make_copy(number)), "application/json")
-                case "PUT", "labels":
-                    self._send_text(HTTPStatus.OK, json.dumps(session.save(number, self._body())), "application/json")
-                case _:
-                    self._send_text(HTTPStatus.NOT_FOUND, "There is no such page.")
+            return self._answer(path, query=self.path.partition("?")[2])
         except ConnectionError:
             raise
+        except ChangedElsewhereError as error:
+            return self._send_text(HTTPStatus.PRECONDITION_FAILED, str(error))
         except (CuefuseError, OSError) as error:
-            if name == "":
-                self._send_text(HTTPStatus.CONFLICT, session.index(base="../", problem=str(error)), "text/html")
-            else:
-                self._send_text(HTTPStatus.CONFLICT, str(error))
+            return self._send_text(HTTPStatus.CONFLICT, str(error))
 
     do_PUT = do_GET
+
+    def _answer(self, path: str, query: str) -> None:
+        session, route = self.server.session, _ROUTE.fullmatch(path)
+        number, name = (int(route[1]), route[2]) if route else (-1, path)
+        entry = session.entries[number] if 0 <= number < len(session.entries) else None
+        match self.command, name:
+            case "GET", "" | "listing" if not route:
+                page = session.index(f"{name or 'index'}.html", by_name=query == "by-name")
+                self._send_text(HTTPStatus.OK, page, "text/html")
+            case "PUT", "model" if not route:
+                session.adapt()
+                self._send_json({})
+            case "GET", "" if entry:
+                self._send_text(HTTPStatus.OK, session.page(number, is_waiting=query == "waiting"), "text/html")
+            case "GET", "alive" if entry:
+                self._send_json({})
+            case "GET", "media" if entry and (media := entry.recording.media):
+                self._send_file(media)
+            case "GET", "copy" if entry and entry.copy_path.exists():
+                self._send_file(entry.copy_path)
+            case "PUT", "copy" if entry:
+                self._send_json(entry.make_copy())
+            case "PUT", "labels" if entry:
+                self._send_json(entry.save(self._body()))
+            case _:
+                self._send_text(HTTPStatus.NOT_FOUND, "There is no such page.")
 
     def _admitted_path(self) -> str | None:
         """What follows the token. Host stops a web page that points its own name at this machine; Origin, the rest."""
@@ -118,6 +142,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = text.encode(errors="replace")
         self._send_headers(status, f"{kind}; charset=utf-8", len(body), {})
         self.wfile.write(body)
+
+    def _send_json(self, answer: dict[str, Any]) -> None:
+        self._send_text(HTTPStatus.OK, json.dumps(answer), "application/json")
 
     def _send_file(self, path: Path) -> None:
         """The whole file, or the one range of bytes that is asked for."""

@@ -1,136 +1,165 @@
-"""The recordings that one server offers: each is analysed when first opened, and its edits are saved."""
+"""The recordings that one server offers. None waits for another, and the index has them analysed ahead."""
 
-import logging
-import math
+import os
+import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
-from itertools import pairwise
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
-from typing import Any
+from threading import Event, Lock
 
-from pydantic import Field, ValidationError
-
-from cuefuse.apps.review.draft import DraftSegment, labels_of_draft
-from cuefuse.apps.review.label_file import LabelFile
-from cuefuse.apps.review.pages import index_page, recording_page
-from cuefuse.apps.review.review import Review
+from cuefuse.apps.review.entry import Entry
+from cuefuse.apps.review.models import Models
+from cuefuse.apps.review.task import Task, running
+from cuefuse.apps.review.templates import Place, Row, filled, in_natural_order
 from cuefuse.base.errors import CuefuseError
-from cuefuse.io.exchange.reading import read_labels
+from cuefuse.io.outputs import Outputs
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.model import Model
-from cuefuse.plugin.base import Settings
-from cuefuse.timeline.corrections import checked_parts
-from cuefuse.timeline.segments import UNKNOWN
 
-log = logging.getLogger(__name__)
-
-
-class SaveRequest(Settings):
-    """The whole draft, and the revision of the labels that it was made from."""
-
-    revision: str
-    segments: list[DraftSegment] = Field(min_length=1)
+KEPT_OPEN = 3
+PATIENCE = 1.0
+"""How many seconds a request waits for work before it answers with the progress."""
+LOOKING_SHARE = 0.1
+"""The most of its time that the index spends on looking for new files."""
 
 
 class ReviewSession:
-    """Recordings go by their number. Call `close` to stop its work and remove its playable copies."""
+    """`find` lists the recordings, and is asked again for new ones. Each keeps its number, its place in `entries`.
 
-    def __init__(self, recordings: Sequence[Recording], model_for: Callable[[Recording], Model]) -> None:
-        self.recordings = recordings
-        self._model_for = model_for
-        self._label_files = [LabelFile(recording) for recording in recordings]
-        self._open: tuple[int, Review] | None = None
-        self._durations: dict[int, float] = {}
-        self._analysing, self._saving = Lock(), Lock()
-        self._copies: dict[int, Future[None]] = {}
-        self._copied_seconds: dict[int, float] = {}
-        self._copier = ThreadPoolExecutor(1)
+    Call `close` to stop the work and remove the playable copies.
+    """
+
+    def __init__(self, find: Callable[[], Sequence[Recording]], models: Models, outputs: Outputs) -> None:
+        self.entries: list[Entry] = []
+        self._find, self._models, self._outputs = find, models, outputs
+        self._listed: dict[int, Entry] = {}
+        self._opened: deque[Entry] = deque()
+        self._reading: Task | None = None
+        self._ahead: Task | None = None
+        self._adapting: Task | None = None
+        self._next_look = 0.0
+        self._lock, self._stop = Lock(), Event()
         self._scratch = TemporaryDirectory(prefix="cuefuse-review-")
-        self._is_closed = False
+        self._look()
 
     def close(self) -> None:
-        self._is_closed = True
-        self._copier.shutdown(cancel_futures=True)
-        with self._saving:
-            self._scratch.cleanup()
+        self._stop.set()
+        for task in filter(None, (self._reading, self._ahead, self._adapting)):
+            task.join()
+        for entry in self.entries:
+            with entry.lock:  # a save is finished first
+                for task in filter(None, (entry.analysis, entry.copying)):
+                    task.join()
+        self._scratch.cleanup()
 
-    def index(self, *, base: str = "", problem: str = "") -> str:
-        entries = [(r.id, f"{base}{number}/", self._progress(number)) for number, r in enumerate(self.recordings)]
-        return index_page("Recordings", entries, problem=problem)
+    def open(self, number: int) -> Entry:
+        entry = self.entries[number]
+        with self._lock:
+            if not entry.is_open:
+                self._opened.append(entry)
+                entry.is_open = True
+            if len(self._opened) > KEPT_OPEN:
+                oldest = self._opened.popleft()
+                oldest.is_open, oldest.review = False, None
+        return entry
 
-    def page(self, number: int) -> str:
-        with self._analysing:
-            review, label_file = self._review(number), self._label_files[number]
-            with self._saving:
-                revision, labels = label_file.revision(), review.labels_in(label_file.current)
-            data = review.page_data(labels)
-        self._durations[number] = data["duration"]
-        data |= {"revision": revision, "status": f"Edits are saved to {label_file.path.name}", "media": None}
-        if review.recording.media:
-            from cuefuse.apps.review.playable import is_playable
+    def page(self, number: int, *, is_waiting: bool = False) -> str:
+        """Its progress until it is analysed. One that failed is tried again, except for a page that `is_waiting`."""
+        entry = self.open(number)
+        is_current = entry.review and (is_waiting or entry.is_analysed)
+        if not is_current and not (is_waiting and entry.failure):
+            entry.start_analysis().join(0 if is_waiting else PATIENCE)
+        order = list(self._listed) if number in self._listed else [number]
+        place = Place.of([f"../{other}/" for other in order], order.index(number), index_url="../")
+        title, problem = entry.recording.id, entry.failure
+        if review := entry.review:
+            try:
+                return filled("recording.html", title=title, place=place, data=entry.page_data(review))
+            except CuefuseError as error:
+                problem = str(error)
+        progress = entry.analysis.progress if entry.analysis else ("", None)
+        return filled("waiting.html", title=title, place=place, problem=problem, progress=progress)
 
-            url = "media" if is_playable(review.source.media) else None
-            data["media"] = {"url": url, "has_picture": review.source.info.has_picture}
-        return recording_page(review.recording.id, data, index_url="../" if len(self.recordings) > 1 else None)
+    def index(self, template: str = "index.html", *, by_name: bool = False) -> str:
+        with self._lock:
+            if time.monotonic() >= self._next_look:
+                with suppress(CuefuseError):  # such as a folder that is empty for now
+                    self._look()
+            self._reading = reading = running(self._reading) or Task(self._read, self._stop)
+            self._ahead = running(self._ahead) or Task(self._analyse_ahead, self._stop)
+        reading.join(PATIENCE)
+        rows = [_row(f"{number}/", entry) for number, entry in self._listed.items()]
+        if not by_name:  # those of which nothing is known yet come before those with nothing to teach
+            rows.sort(key=lambda row: (bool(row.problem), row.is_done, -(row.to_teach or 0)))
+        adapting = self._adapting
+        teaching = {
+            "by_name": by_name,
+            "checked": len(self._checked()),
+            "progress": adapting.progress if adapting and adapting.is_alive() else None,
+            "problem": adapting.problem if adapting else "",
+            "path": self._models.adapted,
+        }
+        return filled(template, title="Recordings", rows=rows, model=self._models.name, teaching=teaching)
 
-    def save(self, number: int, body: bytes) -> dict[str, Any]:
-        try:
-            edit = SaveRequest.model_validate_json(body)
-        except ValidationError as error:
-            raise CuefuseError(f"the edit is malformed: {error.errors()[0]['msg']}.") from error
-        duration, label_file = self._durations.get(number, 0), self._label_files[number]
-        times = [*(segment.start for segment in edit.segments), duration]
-        if times[0] != 0 or any(start >= end for start, end in pairwise(times)):
-            raise CuefuseError("segments must follow one another from 0, inside the recording.")
-        with self._saving:
-            backup = label_file.save(labels_of_draft(edit.segments, duration), revision=edit.revision)
-            revision = label_file.revision()
-        if backup:
-            log.info("The earlier labels are kept as %s.", backup)
-        kept = f"; the earlier labels are in {backup.name}" if backup else ""
-        return {"revision": revision, "message": f"Saved to {label_file.path.name}{kept}"}
+    def adapt(self) -> None:
+        """Start to adapt the model to the checked recordings. The index then has them all analysed again."""
+        with self._lock:
+            self._adapting = running(self._adapting) or Task(self._adapt, self._stop)
 
-    def copy_path(self, number: int) -> Path:
-        return Path(self._scratch.name) / f"{number}.mp4"
+    def _adapt(self) -> None:
+        self._read()
+        if not self._checked():
+            raise CuefuseError("Check some segments first.")
+        entries = self._listed.values()
+        recordings = [e.recording for e in entries if e.standing and (e.standing.share or e.standing.places)]
+        folder = Path(os.path.commonpath([entry.recording.path.parent for entry in entries]))
+        self._models.adapt(recordings, folder, self._outputs)
 
-    def make_copy(self, number: int) -> dict[str, Any]:
-        """Start the playable copy unless that is done, and say how far it is."""
-        with self._saving:
-            if number not in self._copies:
-                self._copies[number] = self._copier.submit(self._copy, number)
-        if is_ready := self._copies[number].done():
-            self._copies[number].result()
-        return {"ready": is_ready, "share": self._copied_seconds.get(number, 0) / self._durations.get(number, 1)}
+    def _checked(self) -> list[Entry]:
+        return [entry for entry in self._listed.values() if entry.standing and entry.standing.share]
 
-    def _copy(self, number: int) -> None:
-        from cuefuse.apps.review.playable import write_playable
-        from cuefuse.io.media.file import Media
+    def _look(self) -> None:
+        began = time.monotonic()
+        numbers = {entry.label_file.recording.path: number for number, entry in enumerate(self.entries)}
+        listed = {}
+        for recording in in_natural_order(self._find()):
+            number = numbers.get(recording.path, len(self.entries))
+            if number == len(self.entries):
+                self.entries.append(
+                    Entry(recording, self._models, Path(self._scratch.name, f"{number}.mp4"), self._stop)
+                )
+            listed[number] = self.entries[number]
+            listed[number].label_file.recording = recording
+        self._listed, self._next_look = listed, began + (time.monotonic() - began) / LOOKING_SHARE
 
-        def reached(seconds: float) -> None:
-            if self._is_closed:
-                raise CuefuseError("the review was stopped.")
-            self._copied_seconds[number] = max(seconds, 0)
+    def _read(self) -> None:
+        for entry in self._listed.values():
+            if not (entry.is_read or self._stop.is_set()):
+                entry.read()
 
-        recording = self.recordings[number]
-        media = Media(recording.path, sound_track=recording.sound_track, channel=recording.channel)
-        write_playable(media, self.copy_path(number), reached=reached)
+    def _analyse_ahead(self) -> None:
+        """One at a time, and none while a recording that someone has opened is being analysed."""
+        for entry in self._listed.values():
+            for task in filter(None, [self._adapting, *(opened.analysis for opened in self._opened.copy())]):
+                task.join()
+            if self._stop.is_set():
+                return
+            standing = entry.standing if entry.is_read else entry.read()
+            if standing and standing.share < 1 and not entry.is_analysed:
+                entry.start_analysis().join()
 
-    def _review(self, number: int) -> Review:
-        """Only the last is kept, so that memory stays flat over a folder. The track cache has the others."""
-        if not self._open or self._open[0] != number:
-            recording = replace(self.recordings[number], labels=self._label_files[number].current)
-            self._open = number, Review(recording, self._model_for(recording))
-        return self._open[1]
 
-    def _progress(self, number: int) -> str:
-        if not (path := self._label_files[number].current):
-            return "not checked"
-        try:
-            labels = read_labels(path, encoding=self.recordings[number].encoding)
-        except CuefuseError:
-            return "has labels"
-        unknown = sum(segment.duration for segment in checked_parts(labels) if segment.label == UNKNOWN)
-        return f"{1 - unknown / labels[-1].end:.0%} checked" if 0 < unknown < math.inf else "checked"
+def _row(url: str, entry: Entry) -> Row:
+    standing, task = entry.standing, running(entry.analysis)
+    is_judged = standing and not task and entry.is_analysed and not entry.failure
+    return Row(
+        id=entry.recording.id,
+        url=url,
+        standing=standing,
+        model=entry.model_name if is_judged else "",
+        to_teach=standing.to_teach(entry.doubts) if standing and is_judged else None,
+        progress=task.progress if task else None,
+        problem=entry.fault or (entry.failure if entry.is_analysed else ""),
+        has_faulty_labels=bool(entry.recording.labels and str(entry.recording.labels) in entry.fault),
+    )

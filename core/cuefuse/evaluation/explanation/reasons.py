@@ -13,7 +13,6 @@ from cuefuse.timeline.trackset import Tracks
 MOST_REASONS = 6
 NEGLIGIBLE = 0.02
 """Log-odds too small to count."""
-THE_REST = "smaller cues"
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,8 @@ def _shortened(reasons: list[Reason]) -> list[Reason]:
     shown = [reason for reason in ranked[:MOST_REASONS] if round(reason.log_odds, 1)]
     rest = ranked[len(shown) :]
     for modality in dict.fromkeys(reason.modality for reason in rest):
-        shown.append(Reason(THE_REST, modality, sum(each.log_odds for each in rest if each.modality == modality)))
+        total = sum(each.log_odds for each in rest if each.modality == modality)
+        shown.append(Reason(f"smaller cues ({modality})", modality, total))
     return [replace(reason, log_odds=rounded) for reason in shown if (rounded := round(reason.log_odds, 1))]
 
 

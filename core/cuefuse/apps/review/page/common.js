@@ -2,7 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const editable = data.revision !== null;
+const editable = data.saving !== null;
+const [FORBIDDEN, CHANGED_ELSEWHERE] = [403, 412];
 
 const LABEL_COLOURS = { story: "#6ea8fe", commercial: "#f79a5e", "": "#6b7488" };
 const MODALITY_COLOURS = { sound: "#4fd1c5", picture: "#c59bff", words: "#9bd36a" };
@@ -14,7 +15,18 @@ function colourOf(name, known) {
 }
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const percent = (share) => `${Math.round(share * 100)}%`;
+const wholeNumbers = new Intl.NumberFormat("en", { maximumFractionDigits: 0, roundingMode: "halfEven" }); // as Python rounds
+const percent = (share) => `${wholeNumbers.format(share * 100)}%`;
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Leaves the same text alone, which spares a layout on every frame. */
+function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/** Tells the user what an action did, or why it did nothing. */
+const say = (text) => setText("said", text);
 
 function clock(seconds, decimals = 0) {
   const scale = 10 ** decimals;

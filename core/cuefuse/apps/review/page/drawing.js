@@ -1,7 +1,6 @@
 // Paints the timeline. Only what is in view is visited, and at most a few marks go on each pixel.
 
-const GUTTER = 132;
-const HEIGHTS = { overview: 16, ruler: 22, pictures: data.thumbnails.length ? 50 : 0, segments: 38, score: 58, lane: 18 };
+const HEIGHTS = { overview: 16, ruler: 22, pictures: data.thumbnails.length ? 50 : 0, segments: 38, score: 50, lane: 18 };
 const SEGMENTS_TOP = HEIGHTS.ruler + HEIGHTS.pictures;
 const SCORE_TOP = SEGMENTS_TOP + HEIGHTS.segments;
 const PEAK_SECONDS = 1.5;
@@ -39,7 +38,7 @@ function write(pen, colour, text, x, y, room = Infinity) {
 
 function clipToView(pen, view) {
   pen.beginPath();
-  pen.rect(GUTTER, 0, view.width, 1e5);
+  pen.rect(view.gutter, 0, view.width, 1e5);
   pen.clip();
 }
 
@@ -52,7 +51,7 @@ const hatching = (() => {
 
 function drawOverview(view) {
   const pen = penFor(byId("overview"), HEIGHTS.overview);
-  const x = (time) => GUTTER + (time / data.duration) * view.width;
+  const x = (time) => view.gutter + (time / data.duration) * view.width;
   draft.segments.forEach((segment, index) => {
     const width = Math.max(x(draft.end(index)) - x(segment.start) - 1, 0.5);
     box(pen, colourOf(segment.label, LABEL_COLOURS), segment.checked ? 0.9 : 0.35, x(segment.start), 4, width, 6);
@@ -62,17 +61,17 @@ function drawOverview(view) {
   pen.strokeRect(x(view.start) + 0.5, 1.5, Math.max(x(view.end) - x(view.start) - 1, 2), 11);
 }
 
-/** `starts` are the segments' starts as shown, which during a drag differ from the draft's. */
-function drawStrip(view, starts, activeBoundary, redraw) {
+/** `starts` are the segments' starts as shown, which during a drag differ from the draft's. `active` is a place. */
+function drawStrip(view, starts, active, redraw) {
   const pen = penFor(byId("strip"), SCORE_TOP + HEIGHTS.score);
   write(pen, ink.text, "Segments", 0, SEGMENTS_TOP + HEIGHTS.segments / 2);
-  write(pen, ink.text, data.score.name, 0, SCORE_TOP + HEIGHTS.score / 2, GUTTER);
+  write(pen, ink.text, "Score", 0, SCORE_TOP + HEIGHTS.score / 2);
   clipToView(pen, view);
   drawRuler(pen, view);
   if (HEIGHTS.pictures) drawPictures(pen, view, redraw);
-  drawScore(pen, view);
+  drawScore(pen, view, active);
   for (let index = Math.max(lastBefore(starts, view.start), 0); starts[index] < view.end; index++) {
-    drawSegment(pen, view, index, starts, index === activeBoundary);
+    drawSegment(pen, view, index, starts, index === active?.index);
   }
 }
 
@@ -99,11 +98,11 @@ function drawPictures(pen, view, redraw) {
 function drawSegment(pen, view, index, starts, isActive) {
   const segment = draft.segments[index];
   const edge = view.x(starts[index]);
-  const left = Math.max(edge, GUTTER);
-  const width = Math.min(view.x(starts[index + 1] ?? data.duration), GUTTER + view.width) - left;
+  const left = Math.max(edge, view.gutter);
+  const width = Math.min(view.x(starts[index + 1] ?? data.duration), view.gutter + view.width) - left;
   const place = [left, SEGMENTS_TOP + 2, width, HEIGHTS.segments - 6];
-  box(pen, colourOf(segment.label, LABEL_COLOURS), segment.checked || !editable ? 0.5 : 0.34, ...place);
-  if (editable && !segment.checked) box(pen, hatching, 0.45, ...place);
+  box(pen, colourOf(segment.label, LABEL_COLOURS), segment.checked ? 0.5 : 0.34, ...place);
+  if (!segment.checked) box(pen, hatching, 0.45, ...place);
   write(pen, ink.text, segment.title || segment.label, left + 10, SCORE_TOP - HEIGHTS.segments / 2 - 1, width - 12);
   if (!index) return;
   const colour = draft.isDoubtful(index) ? ink.doubt : draft.isSettled(index) ? ink.good : ink.text;
@@ -121,15 +120,15 @@ data.score.starts.forEach((start, index) => {
   scoreCurve.values.push(value, ...valley.map(() => (next - start > LONG_GAP_SECONDS ? 0 : Math.min(value, nextValue))));
 });
 
-function drawScore(pen, view) {
+function drawScore(pen, view, active) {
   const [base, height] = [SCORE_TOP + HEIGHTS.score - 5, HEIGHTS.score - 12];
-  box(pen, ink.line, 1, GUTTER, base, view.width, 1);
-  box(pen, ink.line, 0.6, GUTTER, base - height / 2, view.width, 1);
+  box(pen, ink.line, 1, view.gutter, base, view.width, 1);
+  box(pen, ink.line, 0.6, view.gutter, base - height / 2, view.width, 1);
   drawCurve(pen, view, scoreCurve, base, height, LABEL_COLOURS.story);
   pen.fillStyle = ink.doubt;
-  for (const peak of view.nearMisses) {
+  for (const peak of draft.suggestions) {
     pen.beginPath();
-    pen.arc(view.x(peak.time), base - peak.probability * height, 3, 0, 2 * Math.PI);
+    pen.arc(view.x(peak.time), base - peak.probability * height, peak === active ? 6 : 3.5, 0, 2 * Math.PI);
     pen.fill();
   }
 }
@@ -163,9 +162,9 @@ function drawCurve(pen, view, { starts, values }, base, height, colour) {
 function drawMarks(pen, view, { starts, ends, values, labels }, top, colour) {
   let reached = -Infinity;
   for (let index = 0; starts[index] < view.end; index++) {
-    const right = Math.min(view.x(ends[index]), GUTTER + view.width);
+    const right = Math.min(view.x(ends[index]), view.gutter + view.width);
     if (ends[index] < view.start || right < reached) continue;
-    const left = Math.max(view.x(starts[index]), GUTTER, reached);
+    const left = Math.max(view.x(starts[index]), view.gutter, reached);
     const width = Math.max(right - left - 1, 1.5);
     const alpha = (width > 8 ? 0.5 : 1) * (0.4 + (0.55 * (values[index] ?? 0)) / 100);
     box(pen, colour, alpha, left, top + 2, width, HEIGHTS.lane - 4);
@@ -176,11 +175,12 @@ function drawMarks(pen, view, { starts, ends, values, labels }, top, colour) {
 
 function drawLanes(view, starts) {
   const scroller = byId("lane-scroller");
+  if (scroller.hidden) return;
   const height = data.lanes.length * HEIGHTS.lane;
   const pen = penFor(byId("lanes"), height);
   const lanes = data.lanes.map((lane, row) => [lane, row * HEIGHTS.lane, colourOf(lane.modality, MODALITY_COLOURS)]);
-  const shown = lanes.filter(([, top]) => top + HEIGHTS.lane > scroller.scrollTop && top < scroller.scrollTop + innerHeight / 4);
-  for (const [lane, top, colour] of shown) write(pen, colour, lane.name, 0, top + HEIGHTS.lane / 2, GUTTER);
+  const shown = lanes.filter(([, top]) => top + HEIGHTS.lane > scroller.scrollTop && top < scroller.scrollTop + scroller.clientHeight);
+  for (const [lane, top, colour] of shown) write(pen, colour, lane.name, 0, top + HEIGHTS.lane / 2, view.gutter);
   clipToView(pen, view);
   for (const [lane, top, colour] of shown) {
     for (const [from, to] of lane.examined ?? [[view.start, view.end]]) {

@@ -1,4 +1,4 @@
-// The list of segments, the transcript and the evidence, each kept in step with the playhead.
+// The list of segments and the transcript, each kept in step with the playhead.
 
 const READING_MILLISECONDS = 4000;
 const LINES_IN_BLOCK = 60; // the browser lays out and paints only the blocks in sight
@@ -31,13 +31,13 @@ const segmentList = {
     byId("labels").replaceChildren(...knownLabels().map((value) => element("option", { value })));
   },
 
+  /** A click anywhere goes to the segment. Its fields take the mouse only once the pencil has opened them. */
   row(index) {
-    const field = (name, placeholder) => {
+    const field = (name, placeholder, change) => {
       const input = element("input", { type: "text", className: name, dir: "auto", readOnly: !editable, placeholder });
       input.ariaLabel = name;
       input.onchange = () => {
-        const text = input.value.trim();
-        draft.change(index, name === "label" && text.toLowerCase() === "unknown" ? { checked: false } : { [name]: text });
+        change(index, input.value.trim());
         input.value = draft.segments[index][name];
       };
       input.onkeydown = (event) => {
@@ -46,27 +46,34 @@ const segmentList = {
       };
       return input;
     };
-    const [title, label] = [field("title", "Untitled"), field("label", "no label")];
+    const [title, label] = [field("title", "Untitled", draft.retitle), field("label", "no label", draft.relabel)];
     label.setAttribute("list", "labels");
-    const checked = element("input", { type: "checkbox", className: "editing", title: "Checked", ariaLabel: "Checked" });
-    checked.onchange = () => draft.change(index, { checked: checked.checked });
-    const [time, confidence] = [element("time", {}), element("span", { title: "Confidence in its start" })];
-    const picture = data.thumbnails.length ? element("canvas", {}) : element("span", {});
-    const words = element("div", {}, title, element("div", { className: "facts" }, time, label, confidence));
-    const onclick = (event) => event.target.matches("input:read-write, [type=checkbox]") || player.seek(draft.segments[index].start);
-    return element("li", { onclick, parts: { title, label, checked, time, confidence, picture } }, picture, words, checked);
+    const pencil = element("button", { className: "editing link", title: "Edit its title and label", ariaLabel: "Edit" }, "✎");
+    pencil.onclick = () => title.select();
+    const checked = element("input", { type: "checkbox", title: "Checked", ariaLabel: "Checked" });
+    checked.onclick = () => editable;
+    checked.onchange = () => draft.setChecked(index, checked.checked);
+    const [time, start] = [element("time", {}), element("span", {})];
+    const picture = data.thumbnails.length ? element("canvas", {}) : null;
+    const words = element("div", {}, title, element("div", { className: "facts" }, time, label, start));
+    const onclick = ({ target }) => target.matches("input, button") || player.seek(draft.segments[index].start);
+    const ondblclick = ({ target }) => !editable || target.matches("input") || title.select();
+    const parts = { title, label, checked, time, start, picture };
+    return element("li", { onclick, ondblclick, parts }, picture, words, pencil, checked);
   },
 
   fill(row, segment, index) {
-    const { title, label, checked, time, confidence, picture } = row.parts;
-    const facts = JSON.stringify([segment, draft.end(index), draft.isDoubtful(index)]);
+    const { title, label, checked, time, start, picture } = row.parts;
+    const verdict = verdictOn(index);
+    const facts = JSON.stringify([segment, draft.end(index), verdict]);
     if (facts === row.facts) return;
     row.facts = facts;
     row.style.setProperty("--colour", colourOf(segment.label, LABEL_COLOURS));
+    const notes = Object.entries(segment.notes).filter(([, note]) => note);
+    row.title = [segment.title, ...notes.map((note) => note.join(": "))].join("\n");
     [title.value, label.value, checked.checked] = [segment.title, segment.label, segment.checked];
-    time.textContent = `${clock(segment.start)} – ${clock(draft.end(index))}`;
-    confidence.textContent = index && segment.confidence !== null ? percent(segment.confidence) : "";
-    confidence.className = draft.isDoubtful(index) ? "number doubtful" : "number";
+    time.textContent = draft.span(index);
+    Object.assign(start, { textContent: verdict.short, title: `Its start is ${verdict.text}`, className: verdict.className });
     const image = thumbnails.at((segment.start + draft.end(index)) / 2);
     image?.decode().then(() => {
       if (facts !== row.facts) return;
@@ -80,17 +87,27 @@ const segmentList = {
   },
 };
 
+/** The one thing that the page says of how sure a boundary is. */
+function verdictOn(index) {
+  const { confidence } = draft.segments[index];
+  if (index && draft.isSettled(index)) return { short: "✓", text: "checked", className: "number settled" };
+  if (!index || confidence === null) return { short: "", text: "not checked", className: "number" };
+  const className = draft.isDoubtful(index) ? "number doubtful" : "number";
+  return { short: percent(confidence), text: `${percent(confidence)} likely`, className };
+}
+
 function knownLabels() {
-  const labels = [...data.segments, ...draft.segments].map((segment) => segment.label);
+  const labels = [...data.draft.segments, ...draft.segments].map((segment) => segment.label);
   return [...new Set(["story", "commercial", ...labels])].filter(Boolean);
 }
 
 const transcript = {
   mark: follower(byId("transcript")),
   openings: new Map(),
+  quoted: [],
   lines: data.transcript.map(({ start, text, speaker }, index) => {
     const name = speaker !== data.transcript[index - 1]?.speaker && speaker && element("b", {}, speaker);
-    const words = element("span", { dir: "auto" }, name, text);
+    const words = element("span", { dir: "auto" }, name, element("span", { className: "words" }, text));
     return element("div", { className: "line", onclick: () => player.seek(start) }, element("time", {}, clock(start)), words);
   }),
 
@@ -118,48 +135,32 @@ const transcript = {
     for (const opening of stale.values()) opening.remove();
   },
 
+  /** Marks the words that reasons quote, in the lines that each quote spans, and no longer the earlier ones. */
+  quote(quotes) {
+    const lineAt = (time) => Math.max(lastBefore(data.transcript, time, (line) => line.start), 0);
+    const patterns = new Map(this.quoted.map((index) => [index, []]));
+    for (const { words, start, end } of quotes) {
+      for (let index = lineAt(start + 0.01); index <= lineAt(end - 0.01); index++) {
+        patterns.set(index, [...(patterns.get(index) ?? []), wordsPattern(words)]);
+      }
+    }
+    this.quoted = [...patterns.keys()].filter((index) => patterns.get(index).length);
+    for (const [index, own] of patterns) {
+      const pieces = data.transcript[index]?.text.split(new RegExp(`(${own.join("|") || "$^"})`, "iu"));
+      const marked = pieces?.map((piece, number) => (number % 2 ? element("mark", {}, piece) : piece));
+      this.lines[index]?.querySelector(".words").replaceChildren(...marked);
+    }
+  },
+
   follow() {
     const index = lastBefore(data.transcript, player.time + 0.05, (line) => line.start);
-    const text = data.transcript[Math.max(index, 0)]?.text ?? "";
-    if (byId("caption").textContent !== text) byId("caption").textContent = text;
+    setText("caption", data.transcript[Math.max(index, 0)]?.text ?? "");
     this.mark(this.lines[index]);
   },
 };
 
-const evidencePanel = {
-  shown: null,
-
-  /** Of the nearest boundary, or of a candidate that the playhead is nearer to and close by. */
-  follow() {
-    const index = draft.boundaryNear(player.time);
-    const boundary = index ? draft.segments[index].start : Infinity;
-    const closest = (time) => data.evidence[nearest(data.evidence, time, (evidence) => evidence.time)];
-    const here = closest(player.time);
-    const isCandidate = here && Math.abs(here.time - player.time) < 2 && Math.abs(here.time - boundary) > 2;
-    const time = isCandidate && Math.abs(boundary - player.time) > 2 ? here.time : boundary;
-    const heading = Number.isFinite(time) ? `${time === boundary ? "Boundary" : "No boundary"} at ${clock(time, 1)}` : "No boundary";
-    if (heading === this.shown) return;
-    this.shown = heading;
-    const evidence = closest(time);
-    byId("evidence").replaceChildren(...this.parts(heading, Math.abs(evidence?.time - time) <= 2.5 ? evidence : null));
-  },
-
-  parts(heading, evidence) {
-    if (!evidence) {
-      return [element("h2", {}, heading), element("p", { className: "quiet" }, "The model saw nothing here that marks a boundary.")];
-    }
-    const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`;
-    const chips = Object.entries(evidence.modalities).map(([modality, logOdds]) => {
-      return element("span", { colour: colourOf(modality, MODALITY_COLOURS) }, `${modality} ${signed(logOdds)}`);
-    });
-    const strongest = Math.max(1, ...evidence.reasons.map((reason) => Math.abs(reason.log_odds)));
-    const reasons = evidence.reasons.map(({ text, modality, log_odds: logOdds }) => {
-      const bar = element("span", { className: logOdds < 0 ? "bar against" : "bar" }, element("i", {}));
-      bar.firstChild.style.width = percent(Math.abs(logOdds) / strongest / 2);
-      const number = element("span", { className: "number", title: "Log-odds that it adds" }, signed(logOdds));
-      return element("div", { className: "reason", colour: colourOf(modality, MODALITY_COLOURS) }, element("span", {}, text), bar, number);
-    });
-    const score = element("span", { className: "number" }, `score ${evidence.probability.toFixed(2)}`);
-    return [element("h2", {}, heading, score), element("div", { className: "modalities" }, ...chips), ...reasons];
-  },
-};
+/** Matches these words whatever the punctuation between them, and not as part of a longer word. */
+function wordsPattern(words) {
+  const runs = words.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["$^"];
+  return `(?<!\\p{LC})${runs.join("[^\\p{L}\\p{N}]*")}(?!\\p{LC})`;
+}

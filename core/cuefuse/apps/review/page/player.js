@@ -1,33 +1,54 @@
 // One clock for the page: the media's while there is some that plays, and otherwise one of its own.
 
+const SAME_LENGTH = 3;
+
 class Player extends EventTarget {
   video = byId("player");
   playing = false;
   speed = 1;
   time = 0;
   #lastFrame = 0;
+  #urls = [...(data.media?.urls ?? [])];
   #triedCopy = false;
+  #isPicked = false;
+  #isServerLost = false;
 
   get hasMedia() {
     return this.video.readyState > 0 && !this.video.error;
   }
 
   load() {
-    this.video.onerror = () => this.#fallBack();
+    this.video.onerror = () => this.#tryNext();
     this.video.onended = () => this.setPlaying(false);
     this.video.onloadedmetadata = () => {
-      if (data.media.has_picture && !this.video.videoWidth) this.#fallBack();
-      else this.#note("");
+      if (data.media.has_picture && !this.video.videoWidth) this.#tryNext();
+      else if (this.#isPicked && Math.abs(this.video.duration - data.duration) > SAME_LENGTH) {
+        this.#note(`This file is ${clock(this.video.duration)} long, so it is probably not ${data.media.name}.`, { pick: true });
+      } else this.#note("");
       byId("stage").classList.toggle("picture", this.video.videoWidth > 0);
       this.seek(this.time);
       this.setPlaying(this.playing);
     };
-    if (!data.media) return;
-    if (data.media.base64) {
+    byId("pick").onclick = () => byId("picked").click();
+    byId("picked").onchange = ({ target }) => {
+      this.#isPicked = true;
+      this.video.src = URL.createObjectURL(target.files[0]);
+    };
+    if (data.media?.base64) {
       const bytes = Uint8Array.from(atob(data.media.base64), (character) => character.charCodeAt(0));
-      this.video.src = URL.createObjectURL(new Blob([bytes]));
-    } else if (data.media.url) this.video.src = data.media.url;
-    else this.#fallBack();
+      this.#urls.push(URL.createObjectURL(new Blob([bytes])));
+    }
+    if (data.media) this.#tryNext();
+  }
+
+  /** What is loaded plays on without the server, and then playback would stall without a word. */
+  setServerLost(isLost) {
+    if (isLost === this.#isServerLost || !data.media || this.#isPicked) return;
+    this.#isServerLost = isLost;
+    if (isLost) return this.#note(`Playback needs cuefuse review, which has stopped. Pick ${data.media.name} to play on.`, { pick: true });
+    this.#urls = [...data.media.urls];
+    this.#triedCopy = false;
+    this.#tryNext();
   }
 
   seek(time) {
@@ -57,23 +78,33 @@ class Player extends EventTarget {
     requestAnimationFrame((next) => this.#tick(next));
   }
 
-  async #fallBack() {
-    if (!editable) return this.#note("The recording is not where this page expects it, or cannot be played here.");
-    if (this.#triedCopy) return this.#note("This browser cannot play the recording.");
+  /** Each address in turn, then a copy from the server, and last the user's own pick. */
+  #tryNext() {
+    if (this.#isPicked) this.#note("This browser cannot play that file.", { pick: true });
+    else if (this.#urls.length) this.video.src = this.#urls.shift();
+    else if (editable && !this.#triedCopy) this.#playCopy().catch(() => this.setServerLost(true));
+    else if (!editable && !data.media.base64) {
+      this.#note(`This page plays ${data.media.name}, which is missing or cannot be played. Put it beside the page.`, { pick: true });
+    } else if (!this.#isServerLost) this.#note("This browser cannot play the recording.", { pick: true });
+  }
+
+  async #playCopy() {
     this.#triedCopy = true;
     for (;;) {
       const response = await fetch("copy", { method: "PUT" });
+      if (response.status === FORBIDDEN) throw new Error("another review has taken the port");
       if (!response.ok) return this.#note(`No playable copy: ${await response.text()}`);
       const { ready, share } = await response.json();
       if (ready) break;
       this.#note(`Making a copy that the browser can play: ${percent(share)}`);
-      await new Promise((resolve) => setTimeout(resolve, 400));
+      await sleep(400);
     }
     this.video.src = "copy";
   }
 
-  #note(text) {
-    Object.assign(byId("player-note"), { textContent: text, hidden: !text });
+  #note(text, { pick = false } = {}) {
+    byId("player-note").firstChild.textContent = text;
+    [byId("player-note").hidden, byId("pick").hidden] = [!text, !pick];
   }
 }
 

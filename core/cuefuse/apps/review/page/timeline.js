@@ -1,6 +1,7 @@
 // What stretch is in view, and what the mouse does there.
 
 const NARROWEST_VIEW = 4;
+const GUTTERS = { wide: 132, narrow: 68 }; // the room for the lanes' names
 const GRAB_PIXELS = 6;
 const SNAP_PIXELS = 5;
 
@@ -8,8 +9,8 @@ class Timeline {
   start = 0;
   seconds = data.duration;
   width = 1;
-  nearMisses = [];
-  #active = 0;
+  gutter = GUTTERS.wide;
+  #active = null;
   #drag = null;
   #isDrawPending = false;
   #wasPlayheadInView = true;
@@ -22,20 +23,22 @@ class Timeline {
     return this.width / this.seconds;
   }
 
-  x = (time) => GUTTER + (time - this.start) * this.scale;
+  x = (time) => this.gutter + (time - this.start) * this.scale;
   #pixelOf = (event) => event.clientX - byId("tracks").getBoundingClientRect().left;
-  #timeOf = (event) => clamp(this.start + (this.#pixelOf(event) - GUTTER) / this.scale, 0, data.duration);
+  #timeOf = (event) => clamp(this.start + (this.#pixelOf(event) - this.gutter) / this.scale, 0, data.duration);
 
   attach() {
     const [tracks, strip] = [byId("tracks"), byId("strip")];
     new ResizeObserver(() => {
-      this.width = Math.max(tracks.clientWidth - GUTTER, 1);
+      this.gutter = tracks.clientWidth < 560 ? GUTTERS.narrow : GUTTERS.wide;
+      tracks.style.setProperty("--gutter", `${this.gutter}px`);
+      this.width = Math.max(tracks.clientWidth - this.gutter, 1);
       this.redraw();
     }).observe(tracks);
     byId("lane-scroller").onscroll = this.redraw;
     tracks.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     whileDragging(byId("overview"), (event) => {
-      this.show(((this.#pixelOf(event) - GUTTER) / this.width) * data.duration - this.seconds / 2);
+      this.show(((this.#pixelOf(event) - this.gutter) / this.width) * data.duration - this.seconds / 2);
     });
     whileDragging(byId("lanes"), (event) => player.seek(this.#timeOf(event)));
     strip.addEventListener("pointerdown", (event) => this.#grab(event));
@@ -43,7 +46,15 @@ class Timeline {
     strip.onpointerup = () => this.#drop();
     strip.onpointercancel = () => (this.#drag = null);
     strip.onmousemove = (event) => (strip.style.cursor = editable && this.#boundaryUnder(event) ? "col-resize" : "");
-    strip.ondblclick = (event) => this.#boundaryUnder(event) || draft.add(this.#snapped(event));
+    strip.ondblclick = (event) => {
+      if (editable && event.offsetX >= this.gutter && !this.#boundaryUnder(event)) draft.add(this.#snapped(event));
+    };
+  }
+
+  setLanesShown(isShown) {
+    byId("lane-scroller").hidden = !isShown;
+    byId("fold").setAttribute("aria-expanded", isShown);
+    this.redraw();
   }
 
   show(start, seconds = this.seconds) {
@@ -59,12 +70,11 @@ class Timeline {
 
   /** Turns the page when the playhead leaves it, unless the user has gone to look elsewhere during playback. */
   followPlayhead() {
-    const active = draft.boundaryNear(player.time);
     const isOut = player.time < this.start || player.time > this.end;
     if (isOut && (this.#wasPlayheadInView || !player.playing)) {
       this.show(player.time - this.seconds * (player.playing ? 0.1 : 0.5));
     }
-    if (active !== this.#active) this.redraw();
+    if (draft.placeNear(player.time)?.time !== this.#active?.time) this.redraw();
     this.#placePlayhead();
   }
 
@@ -80,9 +90,9 @@ class Timeline {
   draw() {
     const starts = draft.segments.map((segment) => segment.start);
     if (this.#drag?.time !== undefined) starts[this.#drag.index] = this.#drag.time;
-    this.#active = draft.boundaryNear(player.time);
+    this.#active = draft.placeNear(player.time);
     drawOverview(this);
-    drawStrip(this, starts, this.#drag?.index ?? this.#active, this.redraw);
+    drawStrip(this, starts, this.#drag ?? this.#active, this.redraw);
     drawLanes(this, starts);
     this.#placePlayhead();
   }
@@ -108,6 +118,11 @@ class Timeline {
     return isNear && event.offsetY >= SEGMENTS_TOP ? index : 0;
   }
 
+  #suggestionUnder(event) {
+    const isNear = ({ time }) => Math.abs(this.x(time) - this.#pixelOf(event)) <= GRAB_PIXELS;
+    return event.type === "pointerdown" && event.offsetY >= SCORE_TOP ? draft.suggestions.find(isNear) : null;
+  }
+
   /** The time under the mouse, drawn to a candidate (a cut, a pause, a sentence) close by unless Alt is down. */
   #snapped(event) {
     const time = this.#timeOf(event);
@@ -116,13 +131,13 @@ class Timeline {
   }
 
   #grab(event) {
-    const index = event.button ? 0 : this.#boundaryUnder(event);
+    const index = event.button || event.offsetX < this.gutter ? 0 : this.#boundaryUnder(event);
     this.#drag = index ? { index, from: event.clientX } : null;
   }
 
   #pull(event) {
     const drag = this.#drag;
-    if (!drag) return player.seek(this.#timeOf(event));
+    if (!drag) return player.seek(this.#suggestionUnder(event)?.time ?? this.#timeOf(event));
     if (editable && (drag.time !== undefined || Math.abs(event.clientX - drag.from) > 2)) {
       drag.time = draft.reach(drag.index, this.#snapped(event));
       this.redraw();
@@ -139,7 +154,7 @@ class Timeline {
 
 function whileDragging(canvas, act) {
   canvas.addEventListener("pointerdown", (event) => {
-    if (event.button || event.offsetX < GUTTER) return;
+    if (event.button || event.offsetX < timeline.gutter) return;
     canvas.setPointerCapture(event.pointerId);
     act(event);
   });
