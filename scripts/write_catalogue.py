@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 import cuefuse_plugins
-from cuefuse import Extractor, Plugin, write_text
+from cuefuse import Extractor, Plugin, Reader, write_text
 from cuefuse.plugin.entry import KINDS, Entry
 
 CATALOGUE = Path(__file__).parents[1] / "registry.yaml"
@@ -24,6 +24,8 @@ def row(plugin: type[Plugin]) -> dict[str, object]:
     if issubclass(plugin, Extractor):
         has_defaults = not any(field.is_required() for field in plugin.model_fields.values())
         fields["provides"] = [gives.track for gives in plugin().provides()] if has_defaults else []
+    if issubclass(plugin, Reader):
+        fields["suffixes"] = " ".join(plugin.suffixes)
     return fields | {"summary": entry.summary}
 
 

@@ -95,3 +95,42 @@ def test_what_is_no_recording_is_refused_by_name(tmp_path, name, cause):
     lay(tmp_path, "a.chapters.csv", "empty/notes.txt")
     with pytest.raises(CuefuseError, match=f"{name}: {cause}"):
         Dataset(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("media", "transcript"),
+    [
+        ("talk.mp3", "talk.mp3.vtt"),
+        ("talk.mp4", "talk.wav.en.vtt"),
+        ("Talk.mp3", "talk_otter_ai.vtt"),
+        ("talk (May) - Recording.mp4", "talk (May) - Transcript.vtt"),
+        ("GMT20260304-150000_Recording_gallery_640x360.mp4", "GMT20260304-150000_Recording.transcript.vtt"),
+    ],
+)
+def test_a_transcript_is_found_under_its_tools_name(tmp_path, media, transcript):
+    lay(tmp_path, media, transcript)
+    for given in (tmp_path, tmp_path / media, tmp_path / transcript):
+        assert list(files_by_id(Dataset(given)).values()) == [[media, transcript]]
+
+
+def test_a_zoom_meeting_is_one_recording(tmp_path):
+    stem = "GMT20260304-150000_Recording"
+    lay(tmp_path, *(stem + ending for ending in (".m4a", "_640x360.mp4", ".cc.vtt", ".transcript.vtt")))
+    (tmp_path / f"{stem}newChat.txt").write_text("00:00:01\tAna Reed:\tHello.\n00:00:05\tAna Reed:\tBye.\n")
+    assert files_by_id(Dataset(tmp_path)) == {f"{stem}_640x360": [f"{stem}_640x360.mp4", f"{stem}.transcript.vtt"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("talk (1).vtt", "its name does not match"),
+        ("captions.vtt", "its name does not match"),
+        ("talk.txt", "it has no times"),
+        ("talk_transcript.pdf", "it is a PDF"),
+        ("talk.info.json", None),
+        ("talk.segments.vtt", None),
+    ],
+)
+def test_what_looks_like_a_transcript_and_is_not_used_is_pointed_out(tmp_path, caplog, name, why):
+    assert Recording.from_path(lay(tmp_path, "talk.mp3", name) / "talk.mp3").transcript is None
+    assert f"{name} is not used for talk.mp3: {why}" in caplog.text if why else not caplog.text

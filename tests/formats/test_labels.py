@@ -7,15 +7,6 @@ from cuefuse import CuefuseError, Reader, Registry, Segment, Segments, read_labe
 CLEAN = [(0, 62.5, "story", "Rain, again"), (62.5, 3723, "commercial", "Soap"), (3723, 3800, "story", "")]
 
 
-@pytest.fixture
-def labels(tmp_path):
-    def read(name, content):
-        (tmp_path / name).write_text(content)
-        return [(s.start, s.end, s.label, s.title) for s in read_labels(tmp_path / name)]
-
-    return read
-
-
 @pytest.mark.parametrize(
     "content",
     [
@@ -57,7 +48,7 @@ def test_labels_know_their_file_and_line(tmp_path):
         ("-1,5,x", "between 0 and"),
         ("soon,5,x", "'soon' in the column 'start' is not a time"),
         ('"1,234",2000,x', "could be 1234 or 1.2340"),
-        ("00:01:02:15,90,x", "not a time"),
+        ("00:01:02:15,90,x", "frame rate is not known"),
         (",5,x", "no start"),
         ("5,6,Rain, again", "more cells"),
         ('5,6,"Rain\n6,7,Sun', "never closed"),

@@ -13,18 +13,6 @@ from cuefuse.io.exchange.reading import is_transcript
 SRT = "1\n00:00:01,000 --> 00:00:02,500\nÇa va?\n\n2\n00:00:03,000 --> 00:00:04,000\n42\n"
 
 
-@pytest.fixture
-def rows(tmp_path):
-    def read(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        assert is_transcript(path)
-        text = read_transcript(path, **options)
-        return list(zip(text.starts.tolist(), text.ends.tolist(), text.texts, text.speakers, strict=True))
-
-    return read
-
-
 @pytest.mark.parametrize(
     "content",
     [
@@ -181,7 +169,7 @@ def test_a_plain_file_imports_only_its_own_reader(tmp_path):
     program = "import sys, cuefuse; cuefuse.read_transcript('a.vtt'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split()
     assert {name.split(".")[2] for name in modules if name.startswith("cuefuse_plugins.formats.")} == {
-        "cues",
+        *("cues", "rows", "speakers"),
         "subtitles",
     }
-    assert not {"av", "pandas", "scipy"} & set(modules)
+    assert not {"av", "pandas", "scipy", "ttconv", "pysubs2", "python_calamine"} & set(modules)

@@ -131,7 +131,10 @@ def test_pympi_reads_the_elan_file(tmp_path):
 @pytest.mark.parametrize(("rate", "timecode"), [(25, "10:00:00:00"), (30000 / 1001, "01:02:03;04")])
 def test_otio_keeps_the_source_timecode(rate, timecode, tmp_path):
     meta = {"media": "/shows/a b.mxf", "frame_rate": rate, "timecode": timecode}
-    clips = otio.adapters.read_from_file(str(written(Segments(AWKWARD, meta=meta), "otio", tmp_path))).find_clips()
+    timeline = otio.adapters.read_from_file(str(written(Segments(AWKWARD, meta=meta), "otio", tmp_path)))
+    (clips,), (sound,) = timeline.video_tracks(), timeline.audio_tracks()
+    assert [clip.source_range for clip in sound] == [clip.source_range for clip in clips]
+    assert '"Audio"' not in render(Segments(AWKWARD, meta=meta | {"mute": True}), "otio")
     origin = otio.opentime.from_timecode(timecode, rate)
     assert [clip.name for clip in clips] == TITLES
     assert [(clip.source_range.start_time - origin).value for clip in clips] == [round(s.start * rate) for s in AWKWARD]
@@ -148,6 +151,10 @@ def test_youtube_chapters_start_at_zero_and_last_ten_seconds_after_rounding():
     edges = [3, 8, 100.4, 109.4, 200, 206, 213, 3700, 3709]
     segments = Segments(Segment(a, b, title=f"t\n{a}") for a, b in pairwise(edges))
     assert render(segments, "youtube") == "0:00 t 8\n1:49 t 109.4\n3:20 t 206\n3:33 t 213\n"
+
+
+def test_youtube_titles_hold_no_angle_brackets():
+    assert render(Segments([Segment(0, 30, title="Vec<T>")]), "youtube") == "0:00 Vec＜T＞\n"
 
 
 def test_too_few_youtube_chapters_are_pointed_out(caplog):

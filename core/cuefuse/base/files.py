@@ -40,20 +40,34 @@ def naming(path: str | os.PathLike[str] | None) -> Iterator[None]:
 
 def read_opening(path: Path) -> str:
     """Enough of a file to tell its format by, even in an encoding that `read_text` must be told."""
-    return str(webencodings.decode(_read_bytes(path, OPENING_BYTES), "utf-8")[0]).replace("\r\n", "\n")
+    return _with_plain_line_ends(webencodings.decode(_read_bytes(path, OPENING_BYTES), "utf-8")[0])
 
 
 def read_text(path: Path, *, encoding: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:
     """The file's text with "\\n" line ends. A byte-order mark decides the encoding; without one it is UTF-8."""
+    data = read_bytes(path, limit=limit)
+    with naming(path):
+        return decoded(data, encoding)
+
+
+def read_bytes(path: Path, *, limit: int = MAX_TEXT_BYTES) -> bytes:
     data = _read_bytes(path, limit + 1)
     if len(data) > limit:
         raise CuefuseError(f"{path}: larger than the limit of {limit // 2**20} MB for this kind of file.")
+    return data
+
+
+def decoded(data: bytes, encoding: str | None) -> str:
     try:
         text: str = webencodings.decode(data, _encoding(encoding or "utf-8"), errors="strict")[0]
     except UnicodeError as error:
         raise CuefuseError(
-            f"{path}: not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding windows-1252."
+            f"not {encoding or 'UTF-8'} text. Name its encoding, as in --encoding windows-1252."
         ) from error
+    return _with_plain_line_ends(text)
+
+
+def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,5 +1,7 @@
 """cuefuse convert"""
 
+import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,8 +16,11 @@ from cuefuse.io.exchange.times import MAX_SECONDS, typed_seconds
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.media.file import Media
 from cuefuse.io.outputs import Outputs
+from cuefuse.plugin.streams import MediaInfo
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
+
+log = logging.getLogger(__name__)
 
 
 @options.taking(*options.FORMAT, "encoding")
@@ -26,6 +31,7 @@ def convert(
     labels: Annotated[bool, Option("--labels", help="Read WebVTT or SubRip cues as chapters, not speech.")] = False,
     duration: Annotated[str | None, Option(help="The recording's length, for labels that give starts only.")] = None,
     media: Annotated[Path | None, Option(help="The recording, for its length, frame rate and timecode.")] = None,
+    frame_rate: Annotated[float | None, Option(help="Frames a second, for timecodes such as 00:01:02:12.")] = None,
 ) -> None:
     """Write labels or a transcript in another format. Without -f, the name after -o tells which."""
     plugins, encoding, writer = shared.registry, shared.encoding, shared.writer(output)
@@ -34,31 +40,47 @@ def convert(
     if output:
         outputs.check(output)
     as_labels = labels or path.stem.lower().endswith(LABELS_MARK)
+    info = _recording(media, duration)
+    reading: dict[str, Any] = {"registry": plugins, "encoding": encoding, "media": info, "frame_rate": frame_rate}
     result: Segments | Track
-    if content_of(path, registry=plugins) == "transcript" and not as_labels:
-        result = read_transcript(path, registry=plugins, encoding=encoding)
+    content = content_of(path, registry=plugins)
+    if content == "transcript" and not as_labels:
+        result = read_transcript(path, **reading)
     else:
-        result = read_labels(path, registry=plugins, encoding=encoding)
+        result = read_labels(path, **reading)
         if not has_reader(path, registry=plugins):
-            media = media or path
+            media, info = media or path, info if media else _recording(path, duration)
             if not result:
                 raise CuefuseError(f"{path}: has no chapters inside. `cuefuse segment` finds some.")
-        result.meta = {"recording": path.stem.removesuffix(f".{LABELS_MARK}")} | result.meta | _facts(media, duration)
+        result.meta = (
+            {"recording": path.stem.removesuffix(f".{LABELS_MARK}")} | result.meta | _facts(media, info, frame_rate)
+        )
         result = result.closed_at(result.meta["duration"]) if "duration" in result.meta else result
+    if not len(result):
+        if content == "transcript":
+            raise CuefuseError(f"{path}: is empty: it holds no cue with any words.")
+        log.warning("%s: holds no labels.", path)
     if writer:
         outputs.write(output, render(result, writer))
     else:
         print_result(result)
 
 
-def _facts(media: Path | None, duration: str | None) -> dict[str, Any]:
-    facts: dict[str, Any] = {}
-    if media:
-        info = Media(media).probe()
-        facts = {"media": str(media.absolute()), "duration": info.duration}
-        facts |= {"frame_rate": info.frame_rate, "timecode": info.timecode}
-    if duration:
-        facts["duration"] = typed_seconds(duration)
-        if not 0 < (facts["duration"] or 0) <= MAX_SECONDS:
-            raise CuefuseError(f"--duration {duration}: write it in seconds or as 1:02:03.")
+def _recording(media: Path | None, duration: str | None) -> MediaInfo | None:
+    info = Media(media).probe() if media else None
+    if not duration:
+        return info
+    seconds = typed_seconds(duration) or 0
+    if not 0 < seconds <= MAX_SECONDS:
+        raise CuefuseError(f"--duration {duration}: write it in seconds or as 1:02:03.")
+    return replace(info, duration=seconds) if info else MediaInfo(duration=seconds)
+
+
+def _facts(media: Path | None, info: MediaInfo | None, frame_rate: float | None) -> dict[str, Any]:
+    facts: dict[str, Any] = {"media": media and str(media.absolute())}
+    if info:
+        facts |= {"duration": info.duration, "frame_rate": info.frame_rate, "timecode": info.timecode}
+        facts["mute"] = media and not info.has_sound
+    if not media:
+        facts["frame_rate"] = frame_rate
     return {name: fact for name, fact in facts.items() if fact}

@@ -23,7 +23,8 @@ def labels_of(source: Source, *, registry: Registry, may_overlap: bool) -> Segme
     """
     recording, duration = source.recording, source.info.duration
     if recording.labels:
-        labels = read_labels(recording.labels, registry=registry, encoding=recording.encoding)
+        media = source.info if recording.media else None
+        labels = read_labels(recording.labels, registry=registry, encoding=recording.encoding, media=media)
     elif recording.clip_label:
         return Segments([Segment(0.0, duration, recording.clip_label, checked=True)])
     elif not recording.media or not (labels := source.media.chapters()):

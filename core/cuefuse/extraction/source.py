@@ -12,8 +12,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.keys import code_key, file_digest
-from cuefuse.io.exchange.reading import read_transcript
-from cuefuse.io.exchange.times import timecode_frames
+from cuefuse.io.exchange.reading import read_transcript, reader_entries
 from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
@@ -43,15 +42,13 @@ class Source:
 
     @cached_property
     def transcript(self) -> Text:
-        assert self.recording.transcript is not None
-        text = read_transcript(self.recording.transcript, registry=self._registry, encoding=self.recording.encoding)
-        if (origin := text.meta.get("programme_start")) is None:
-            return text
-        # The file is timed by timecode. The media's own first timecode is a better origin than the reader's guess.
-        if self.recording.media and (rate := self.info.frame_rate):
-            frames = timecode_frames(self.info.timecode or "", round(rate))
-            origin = frames / rate if frames and frames / rate < text.ends.max(initial=0) else origin
-        return text.shifted(-origin).between(0, math.inf)
+        path = self.recording.transcript
+        assert path is not None
+        media = self.info if self.recording.media else MediaInfo(duration=math.inf)
+        text = read_transcript(path, registry=self._registry, encoding=self.recording.encoding, media=media)
+        if self.recording.media and not len(text):
+            log.warning("%s is not used for %s: it holds no words.", path, self.recording.media.name)
+        return text
 
     @cached_property
     def media_key(self) -> str | None:
@@ -62,11 +59,9 @@ class Source:
     def transcript_key(self) -> str | None:
         if not (path := self.recording.transcript):
             return None
-        readers = [code_key(entry) for entry in self._registry.of_kind("reader")]
-        timecode = self.recording.media and self.info.timecode
-        return key_of(
-            __version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers, timecode
-        )
+        readers = [code_key(entry) for entry in reader_entries(path, self._registry)]
+        clock = self.recording.media and (self.info.duration, self.info.frame_rate, self.info.timecode)
+        return key_of(__version__, file_digest(path, self._cache), path.suffix, self.recording.encoding, readers, clock)
 
     @cached_property
     def info(self) -> MediaInfo:

@@ -18,7 +18,10 @@ KINDS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
-    """`target` is "module:Class". `provides` names an extractor's tracks; None when only importing it would tell."""
+    """`target` is "module:Class". `provides` names an extractor's tracks, and `suffixes` a reader's files.
+
+    Each is None when only importing the plugin would tell.
+    """
 
     kind: str
     name: str
@@ -28,6 +31,7 @@ class Entry:
     extra: str | None = None
     default: bool = False
     provides: tuple[str, ...] | None = None
+    suffixes: tuple[str, ...] | None = None
     plugin: "type[Plugin] | None" = field(default=None, repr=False)
 
     @classmethod

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import ClassVar, Literal, TypeAlias
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import decoded
 from cuefuse.plugin.base import Plugin
 from cuefuse.timeline.segments import Segment, Segments
 from cuefuse.timeline.tracks import Series, Text, Track
@@ -12,11 +13,21 @@ Content: TypeAlias = Literal["labels", "transcript"]
 
 
 class Reader(Plugin):
-    """Reads labels, a transcript or both. The text has "\\n" line ends."""
+    """Reads labels, a transcript or both. The text has "\\n" line ends.
+
+    One that reads timecodes declares a setting `frame_rate`, which is given the recording's. It keeps their times,
+    and puts the time of the programme's first frame in `meta["programme_start"]`.
+    """
 
     kind = "reader"
     suffixes: ClassVar[tuple[str, ...]]
     """The endings of the files that it may be offered, in lower case, such as ".txt"."""
+    is_binary: ClassVar[bool] = False
+    """Whether its files mean nothing until `decode` has seen the whole."""
+
+    def decode(self, data: bytes, encoding: str | None) -> str:
+        """The text that the other methods are given. `encoding` is the one that the user named."""
+        return decoded(data, encoding)
 
     def content(self, text: str) -> Content | None:
         """What the text holds, or None when it is in another format with the same suffix.

@@ -72,6 +72,7 @@ def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
         extra=row.get("extra"),
         default=row.get("default", False),
         provides=tuple(row["provides"]) if "provides" in row else None,
+        suffixes=tuple(row["suffixes"].split()) if "suffixes" in row else None,
     )
     module, _, attribute = entry.target.rpartition(":")
     if module.endswith(".py"):

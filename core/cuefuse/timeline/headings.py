@@ -8,7 +8,22 @@ from unicodedata import normalize
 from cuefuse.timeline.segments import COMMERCIAL, STORY, UNKNOWN, Segment
 
 _KNOWN = (STORY, COMMERCIAL, UNKNOWN)
-_COMMERCIAL = re.compile(r"(commercial|advert|advertisement|ad|sponsor)(s| break| read)?( \d+)?", re.IGNORECASE)
+_AD = (
+    r"(?:(?:(?:pre|mid|post)[ -]?roll )?(?:commercial|advert|advertisement|ad|sponsor|sponsorship)s?"
+    r"(?:[ _-](?:break|read|segment|block|spot|message)s?)?"
+    r"|(?:pre|mid|post)[ -]?roll|werbung|werbepause|anzeige|publicité|publicidad|pubblicità|реклама|广告|廣告|広告)"
+)
+_COMMERCIAL_LABEL = re.compile(_AD, re.IGNORECASE)
+_COMMERCIAL = re.compile(
+    rf"\W*{_AD}(?: ?#?\d+)?\W*"
+    rf"|\W*(?!(?-i:AD|Ads)\b){_AD}(?: ?#?\d+)?(?::|：| [-–—|] | \().*"  # "Sponsor: Soap", but not "AD: a history"
+    rf"|[(\[]{_AD}[)\]].*|.* [(\[](?!(?-i:AD)\b)(?:{_AD}|sponsored)[)\]]"
+    r"|\W*(?:sponsored(?: by .*)?|brought to you by .*|(?:a )?(?:word|message) from (?:our|the) sponsors?\b.*)"
+    r"|(?:our|today's) sponsors?(?:[:,] .*)?|\[SponsorBlock\]: .*\b(?:Sponsor|Self Promotion)\b.*",
+    re.IGNORECASE | re.DOTALL,
+)
+_PROGRAMME = "Show Segment"
+"""What Comskip calls whatever lies between commercials."""
 _TAGGED = re.compile(r"\[([a-z][\w -]{0,39})\] (.*)", re.DOTALL)
 
 
@@ -37,9 +52,12 @@ def are_classes(texts: Sequence[str]) -> bool:
 
 
 def label_named(text: str) -> str:
-    """A label as typed, but for our own, which are read in any case or width and with a stray full stop."""
+    """A label as typed, but for our own, which are read in any case or width and with a stray full stop.
+
+    "Commercials", "ad" and the like are our "commercial".
+    """
     plain = normalize("NFKC", text).lower().rstrip(".")
-    return plain if plain in _KNOWN else text
+    return plain if plain in _KNOWN else COMMERCIAL if _COMMERCIAL_LABEL.fullmatch(plain) else text
 
 
 def from_headings(segments: Iterable[Segment]) -> list[Segment]:
@@ -49,7 +67,7 @@ def from_headings(segments: Iterable[Segment]) -> list[Segment]:
     found = []
     for segment in segments:
         if segment.label:
-            label, title = segment.label, "" if segment.title == segment.label else segment.title
+            label, title = label_named(segment.label), "" if segment.title == segment.label else segment.title
         else:
             label, title = _meant(segment.title, among_classes=among_classes)
         found.append(replace(segment, label=label, title=title))
@@ -61,7 +79,7 @@ def _meant(text: str, *, among_classes: bool = False) -> tuple[str, str]:
     if text in _KNOWN:
         return text, ""
     if tagged := _TAGGED.fullmatch(text):
-        return tagged[1], tagged[2]
+        return label_named(tagged[1]), tagged[2]
     if _COMMERCIAL.fullmatch(text):
         return COMMERCIAL, text
-    return label_named(text) if among_classes and text else STORY, text
+    return label_named(text) if among_classes and text not in ("", _PROGRAMME) else STORY, text

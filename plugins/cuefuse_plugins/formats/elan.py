@@ -4,12 +4,10 @@ import mimetypes
 import re
 from dataclasses import replace
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
-
-from cuefuse import STORY, CuefuseError, LineError, Reader, Segment, Segments, Writer, headings, times
+from cuefuse import STORY, CuefuseError, Segment, Segments, Writer, headings, times
+from cuefuse_plugins.formats.markup import XmlReader
 from cuefuse_plugins.formats.tiers import LABEL_TIER, segments_of, tier_names, without_overlaps
 
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,20 +22,23 @@ _DOCUMENT = {
 _ASSOCIATION = "Symbolic_Association"
 
 
-class ElanReader(Reader):
+class ElanReader(XmlReader):
     """The independent tiers of an ELAN file. Tiers that subdivide or gloss another are left out."""
 
     name = "elan"
     suffixes = (".eaf",)
+    roots = ("ANNOTATION_DOCUMENT",)
 
     def labels(self, text: str) -> Segments:
-        document = _parsed(text)
+        document = self.document(text)
+        # Annotations count from this point in the first media file.
+        origin = next((media.get("TIME_ORIGIN", "0") for media in document.iter("MEDIA_DESCRIPTOR")), "0")
         slots = {slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE", "") for slot in document.iter("TIME_SLOT")}
         aligned: dict[str | None, Segment] = {}
         tiers = []
         for tier in document.findall("TIER"):
             if "PARENT_REF" not in tier.attrib:
-                found = {a.get("ANNOTATION_ID"): _segment(a, slots) for a in tier.iter("ALIGNABLE_ANNOTATION")}
+                found = {a.get("ANNOTATION_ID"): _segment(a, slots, origin) for a in tier.iter("ALIGNABLE_ANNOTATION")}
                 tiers.append((tier.get("TIER_ID", ""), list(found.values())))
                 aligned |= found
         for tier in document.findall("TIER"):
@@ -89,21 +90,9 @@ class ElanWriter(Writer):
         return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
 
 
-def _parsed(text: str) -> Element:
+def _segment(annotation: Element, slots: dict[str | None, str], origin: str) -> Segment:
     try:
-        document: Element = fromstring(text.lstrip())
-    except DefusedXmlException as error:
-        raise CuefuseError("it declares XML entities, which an ELAN file never does.") from error
-    except ParseError as error:
-        raise LineError(error.position[0], "not well-formed XML.") from error
-    if document.tag != "ANNOTATION_DOCUMENT":
-        raise CuefuseError("not an ELAN file: there is no ANNOTATION_DOCUMENT.")
-    return document
-
-
-def _segment(annotation: Element, slots: dict[str | None, str]) -> Segment:
-    try:
-        start, end = (int(slots[annotation.get(f"TIME_SLOT_REF{n}")]) / 1000 for n in (1, 2))
+        start, end = ((int(slots[annotation.get(f"TIME_SLOT_REF{n}")]) + int(origin)) / 1000 for n in (1, 2))
     except (KeyError, ValueError, OverflowError) as error:
         raise CuefuseError(f"the annotation {annotation.get('ANNOTATION_ID')} has no times.") from error
     return Segment(start, end, "", _value(annotation) or STORY)

@@ -1,31 +1,22 @@
-"""JSON: our own results, Podcasting 2.0 chapters, and the transcripts of Whisper and its relatives."""
+"""JSON: our own results, the chapters of other tools, and whether a file is a transcript instead."""
 
 import math
 import re
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
-from cuefuse import (
-    Content,
-    CuefuseError,
-    Reader,
-    Segment,
-    Segments,
-    Text,
-    headings,
-    times,
-)
-from cuefuse_plugins.formats.cues import Row, text_of
+from cuefuse import Content, CuefuseError, Reader, Segment, Segments, Text, headings, times
+from cuefuse_plugins.formats.json_transcripts import are_spoken, counts_milliseconds, parts_of, transcript_in
+
+OPENING = 2**18
 
 _SPEECH = re.compile(r'"(?:segments|transcription|words)"\s*:\s*\[\s*\{[^\[\]]{0,500}?"(?:text|body|word|words)"\s*:')
-_OPENS_WITH_ALL_TEXT = re.compile(r'\s*\{\s*"text"\s*:\s*"(?:[^"\\]|\\.)*+(?:\\?\Z|"\s*,\s*"segments")')
+_CUT_OFF_IN_ALL_TEXT = re.compile(r'"(?:text|transcript)"\s*:\s*"(?:[^"\\]|\\.){10000}')
 _LABELS = re.compile(r'"(?:segments|chapters)"\s*:\s*\[|\A\s*\[')
 
 Seconds = Annotated[float, BeforeValidator(lambda time: _clock_or_as_is(time))]
-
-
-Document = TypeVar("Document", bound=BaseModel)
 
 
 class _Part(BaseModel):
@@ -34,10 +25,14 @@ class _Part(BaseModel):
 
 class _Chapter(_Part):
     # ffprobe gives both start_time, in seconds, and start, in units of its own.
-    start: Seconds = Field(validation_alias=AliasChoices("start_time", "startTime", "start"))
-    end: Seconds | None = Field(None, validation_alias=AliasChoices("end_time", "endTime", "end"))
+    start: Seconds = Field(validation_alias=AliasChoices("start_time", "startTime", "start", AliasPath("segment", 0)))
+    end: Seconds | None = Field(
+        None, validation_alias=AliasChoices("end_time", "endTime", "end", AliasPath("segment", 1))
+    )
     label: str | None = None
-    title: str | None = Field(None, validation_alias=AliasChoices("title", "text", "name", AliasPath("tags", "title")))
+    title: str | None = Field(
+        None, validation_alias=AliasChoices("title", "headline", "text", "name", AliasPath("tags", "title"), "category")
+    )
     confidence: float | None = None
     label_confidence: float | None = None
     checked: bool | None = None
@@ -53,43 +48,39 @@ class _Labels(_Part):
     duration: float | None = Field(None, ge=0, le=1e7)
     frame_rate: float | None = Field(None, gt=0, le=1000)
     timecode: str | None = None
+    mute: bool | None = None
     model: Any = None
     settings: Any = None
 
 
-class _Speech(_Part):
-    start: Seconds | None = Field(
-        None, validation_alias=AliasChoices("start", "startTime", AliasPath("timestamps", "from"))
-    )
-    end: Seconds | None = Field(None, validation_alias=AliasChoices("end", "endTime", AliasPath("timestamps", "to")))
-    text: str = Field("", validation_alias=AliasChoices("text", "word", "body"))
-    speaker: str | None = None
-    words: "list[_Speech] | None" = None
-
-
-class _Transcript(_Part):
-    segments: list[_Speech] | None = Field(None, validation_alias=AliasChoices("segments", "transcription"))
-    words: list[_Speech] | None = None
-    language: str | None = None
-
-
 class JsonReader(Reader):
-    """Our own JSON, Podcasting 2.0 chapters and transcripts, and Whisper's transcripts with their word times."""
+    """Our own JSON, other tools' chapters, and the transcripts of Whisper and of speech services, with word times."""
 
     name = "json"
-    suffixes = (".json",)
+    suffixes = (".json", ".json3")
+
+    def decode(self, data: bytes, encoding: str | None) -> str:
+        # whisper.cpp always writes UTF-8, but its lists of tokens split characters in two.
+        is_whisper_cpp = b'"systeminfo"' in data[:200] or (b'"transcription"' in data[:4000] and b'"tokens"' in data)
+        return super().decode(data.decode(errors="replace").encode() if is_whisper_cpp else data, encoding)
 
     def content(self, text: str) -> Content | None:
-        if _OPENS_WITH_ALL_TEXT.match(text) or _SPEECH.search(text):
-            return "transcript"
-        return "labels" if _LABELS.search(text) else None
+        opening = text[:OPENING]
+        try:
+            document = from_json(opening, allow_partial=True)
+            is_speech = are_spoken(document) if parts_of(document) else _CUT_OFF_IN_ALL_TEXT.search(opening)
+        except ValueError:  # reading it will say what is wrong
+            is_speech = _SPEECH.search(opening)
+        return "transcript" if is_speech else "labels" if _LABELS.search(text) else None
 
     def labels(self, text: str) -> Segments:
-        document = _validated(_Labels, f'{{"segments": {text}}}' if text.lstrip().startswith("[") else text)
+        parsed = _parsed(text)
+        document = _validated({"segments": parsed} if isinstance(parsed, list) else parsed)
+        unit = 1000 if counts_milliseconds(parsed) else 1
         segments = [
             Segment(
-                c.start,
-                math.inf if c.end is None else c.end,
+                c.start / unit,
+                math.inf if c.end is None else c.end / unit,
                 c.label or "",
                 c.title or "",
                 c.confidence,
@@ -106,26 +97,14 @@ class JsonReader(Reader):
         )
 
     def transcript(self, text: str) -> Text:
-        document = _validated(_Transcript, text)
-        if not document.words and document.segments is None:
-            raise CuefuseError("it holds no transcript: there are neither segments nor words.")
-        parts = document.words or document.segments or []
-        if parts and all(part.start is None for part in parts):
-            raise CuefuseError("its transcript has no times.")
-        return text_of(_rows(parts, _Speech(start=0)), language=document.language)
+        return transcript_in(_parsed(text))
 
 
-def _rows(parts: list[_Speech], whole: _Speech) -> list[Row]:
-    """Aligners leave some words, numbers above all, without times: such a word goes where the last one ended."""
-    rows: list[Row] = []
-    for part in parts:
-        start = part.start if part.start is not None else rows[-1][1] if rows else whole.start or 0.0
-        speaker = part.speaker or whole.speaker or ""
-        if any(word.start is not None for word in part.words or []):
-            rows += _rows(part.words or [], _Speech(start=start, speaker=speaker))
-        else:
-            rows.append((start, start if part.end is None else part.end, part.text, speaker))
-    return rows
+def _parsed(text: str) -> Any:
+    try:
+        return from_json(text)
+    except ValueError as error:
+        raise CuefuseError(f"not valid JSON: {error}.") from error
 
 
 def _clock_or_as_is(time: Any) -> Any:
@@ -133,10 +112,12 @@ def _clock_or_as_is(time: Any) -> Any:
     return time if seconds is None else seconds
 
 
-def _validated(model: type[Document], text: str) -> Document:
+def _validated(document: Any) -> _Labels:
+    if not isinstance(document, dict) or not {"segments", "chapters"} & document.keys():
+        raise CuefuseError("it holds no labels: there is no list of segments or chapters.")
     try:
-        return model.model_validate_json(text)
+        return _Labels.model_validate(document)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
-        raise CuefuseError(f"{place}: {first['msg']}." if place else f"{first['msg']}.") from error
+        raise CuefuseError(f"{place}: {first['msg']}.") from error

@@ -1,6 +1,7 @@
 """OpenTimelineIO, by which segments reach a video editor as clips."""
 
 import math
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ class OtioReader(Reader):
 
 
 class OtioWriter(Writer):
-    """A timeline with a clip for each segment, on whole frames and at the source's timecode."""
+    """A timeline with a clip of picture and sound for each segment, on whole frames and at the source's timecode."""
 
     name = "otio"
     suffix = ".otio"
@@ -51,8 +52,11 @@ class OtioWriter(Writer):
         whole = frames(origin, origin + round(length * rate))
         timeline = otio.schema.Timeline(str(meta.get("recording", "")), global_start_time=whole.start_time)
         is_sound = meta.get("media") and not meta.get("frame_rate")
-        for tier in without_overlaps(segments):
-            track, reached = otio.schema.Track("Segments", kind="Audio" if is_sound else "Video"), 0
+        kinds = (
+            ["Audio"] if is_sound else ["Video", "Audio"] if meta.get("media") and not meta.get("mute") else ["Video"]
+        )
+        for kind, tier in product(kinds, without_overlaps(segments)):
+            track, reached = otio.schema.Track("Segments", kind=kind), 0
             for segment in tier:
                 start, end = round(segment.start * rate), round(segment.end * rate)
                 if start > reached:

@@ -26,7 +26,9 @@ class SccReader(Reader):
         return "transcript" if text.lstrip().startswith("Scenarist_SCC") else None
 
     def transcript(self, text: str) -> Text:
-        return replace(caption_lines(_byte_pairs(text)), meta={"programme_start": _programme_start(text)})
+        return replace(
+            caption_lines(_byte_pairs(text)), meta={"programme_start": _programme_start(text), "keeps_timecode": True}
+        )
 
 
 def _programme_start(text: str) -> float:

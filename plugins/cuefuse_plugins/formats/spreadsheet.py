@@ -1,55 +1,106 @@
-"""Labels and tracks as CSV."""
+"""Labels and transcripts from tables: CSV, text with tabs, and Excel."""
 
 import math
+import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from cuefuse import (
     STORY,
+    Content,
+    CuefuseError,
     LineError,
-    Reader,
     Segment,
     Segments,
-    Series,
     Sheet,
-    Track,
-    Writer,
-    guarded,
+    Text,
     headings,
-    number_text,
     parse_sheet,
-    row_labels,
-    sheet_text,
     times,
 )
+from cuefuse.toolkit.containers import WORKBOOK_SUFFIXES, worksheet
+from cuefuse_plugins.formats.markers import in_seconds, without_marker_types
+from cuefuse_plugins.formats.rows import (
+    Row,
+    are_milliseconds,
+    from_milliseconds,
+    is_prose_in_milliseconds,
+    reads_as_speech,
+    text_of,
+)
+from cuefuse_plugins.formats.timecodes import TIMECODE, TimecodeReader
 
 START = ("start", "start_time", "begin", "begin_time", "onset", "from", "in", "time", "timestamp", "tmin")
+START += ("record_in", "in_point", "timecode", "timecode_in", "tc_in", "start_timecode", "start_tc")
 END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", "tmax")
+END += ("record_out", "out_point", "timecode_out", "tc_out", "end_timecode", "end_tc")
 DURATION = ("duration", "length")
 LABEL = ("label", "type", "class", "kind", "category")
-TITLE = ("title", "chapter_title", "headline", "name", "topic", "chapter", "story", "text", "description")
+TITLE = (
+    "title",
+    "chapter_title",
+    "marker_name",
+    "headline",
+    "name",
+    "topic",
+    "chapter",
+    "story",
+    "text",
+    "description",
+)
+SPEECH = ("text", "transcript", "word", "utterance", "sentence")
+SPEAKER = ("speaker", "speaker_name")
 CONFIDENCE, CHECKED, START_CHECKED, DISMISSED = "confidence", "checked", "start_checked", "dismissed"
 YES, NO = ("yes", "y", "true", "1", "x", "✓"), ("no", "n", "false", "0")
+OPENING = 20_000
+
+_TIMES = START, END, DURATION
+_MAY_BE_SPEECH = re.compile(rf"\b(?:{'|'.join(SPEECH)})\b", re.IGNORECASE)
 
 
-class CsvReader(Reader):
-    """Labels from a spreadsheet: a start, and any of end, duration, label, title and checked; the rest are notes."""
+class CsvReader(TimecodeReader):
+    """Labels from a spreadsheet or an editor's list of markers, or a transcript with a column of text."""
 
     name = "csv"
-    suffixes = (".csv", ".tsv")
+    suffixes: ClassVar[tuple[str, ...]] = (".csv", ".tsv")
+
+    def content(self, text: str) -> Content | None:
+        if not _MAY_BE_SPEECH.search(text[:2000]):
+            return "labels"
+        with suppress(CuefuseError):
+            opening = text if len(text) < OPENING else text[:OPENING].rpartition("\n")[0]
+            sheet = _sheet(opening)
+            if sheet.find(*SPEECH) is not None and sheet.find("label", *TITLE[: TITLE.index("headline")]) is None:
+                rows = _speech(in_seconds(sheet, _TIMES, self.frame_rate or 100)[0])
+                are_words = sheet.find("word", *SPEAKER) is not None
+                return (
+                    "transcript" if are_words or is_prose_in_milliseconds(rows) or reads_as_speech(rows) else "labels"
+                )
+        return "labels"
+
+    def transcript(self, text: str) -> Text:
+        sheet, meta = in_seconds(_sheet(text), _TIMES, self.frame_rate)
+        if sheet.find(*SPEECH) is None:
+            raise CuefuseError("holds labels, not a transcript: there is no column 'text'.")
+        rows = _speech(sheet)
+        return text_of(from_milliseconds(rows) if are_milliseconds(rows) else rows, **meta)
 
     def labels(self, text: str) -> Segments:
-        sheet = parse_sheet(text, expect=START, allow_headerless=True)
-        sheet = _with_guessed_header(sheet) if sheet.header[0].isdigit() else sheet
+        sheet, meta = in_seconds(_sheet(text), _TIMES, self.frame_rate)
+        sheet = without_marker_types(sheet)
         starts = sheet.times(sheet.column(*START)).tolist()
+        ends = _ends(sheet, starts)
+        if sheet.find(*SPEECH) is not None and is_prose_in_milliseconds(_speech(sheet)):
+            starts, ends = ([time / 1000 for time in column] for column in (starts, ends))
         labels = _in_one_case([headings.label_named(label) for label in sheet.texts(sheet.find(*LABEL))])
         titles = sheet.texts(sheet.find(*TITLE))
         confidence = sheet.find(CONFIDENCE)
         confidences = [math.nan] * len(starts) if confidence is None else sheet.numbers(confidence).tolist()
         segments = []
         for start, end, label, title, sure, review, line in zip(
-            starts, _ends(sheet, starts), labels, titles, confidences, _reviews(sheet), sheet.lines, strict=True
+            starts, ends, labels, titles, confidences, _reviews(sheet), sheet.lines, strict=True
         ):
             if math.isnan(start):
                 raise LineError(line, "this row has no start.")
@@ -57,47 +108,49 @@ class CsvReader(Reader):
             segments.append(Segment(start, end, label, title, None if math.isnan(sure) else sure, line, **review))
         if any(labels) or (sheet.find(CHECKED) is not None and sheet.find(*LABEL) is not None):
             # In corrections, a row with no label is a gap between labels.
-            return Segments(s if s.label or s.checked is not None else replace(s, label=STORY) for s in segments)
-        return Segments(headings.from_headings(segments))
+            labelled = (s if s.label or s.checked is not None else replace(s, label=STORY) for s in segments)
+            return Segments(labelled, meta=meta)
+        return Segments(headings.from_headings(segments), meta=meta)
 
 
-class CsvWriter(Writer):
-    """start,end,label,title,confidence in seconds, and checked for corrections; for a track, start,end,label."""
+class TabbedTextReader(CsvReader):
+    """The same, saved as text with tabs, as Audition, Premiere and Excel do."""
 
-    name = "csv"
-    suffix = ".csv"
-    open_ended = True
+    name = "tabs"
+    suffixes = (".txt",)
 
-    def segments(self, segments: Segments) -> str:
-        columns = {
-            "start": [times.seconds_text(s.start) for s in segments],
-            "end": [times.seconds_text(s.end) if math.isfinite(s.end) else "" for s in segments],
-            "label": [guarded(s.label) for s in segments],
-            "title": [guarded(s.title) for s in segments],
-            CONFIDENCE: ["" if s.confidence is None else f"{s.confidence:.3f}" for s in segments],
-        }
-        if any(s.checked is not None for s in segments):
-            columns[CHECKED] = ["no" if s.checked is False else "yes" for s in segments]
-        if any(s.start_checked or s.dismissed for s in segments):
-            columns[START_CHECKED] = ["yes" if s.start_checked else "" for s in segments]
-            columns[DISMISSED] = [" ".join(map(times.seconds_text, s.dismissed)) for s in segments]
-        for name in dict.fromkeys(name for s in segments for name in s.notes):
-            cells = (s.notes.get(name, "") for s in segments)
-            columns.setdefault(guarded(name), [cell if _is_number(cell) else guarded(cell) for cell in cells])
-        return sheet_text(list(columns), zip(*columns.values(), strict=True))
+    def content(self, text: str) -> Content | None:
+        header = text.lstrip().partition("\n")[0][:2000]
+        is_table = "\t" in header and Sheet(tuple(header.split("\t")), [], []).find(*START) is not None
+        return super().content(text) if is_table else None
 
-    def track(self, track: Track) -> str:
-        header = ["start", "end", "label"]
-        labels = [label if _is_number(label) else guarded(label) for label in row_labels(track)]
-        columns = [
-            map(times.seconds_text, track.starts.tolist()),
-            map(times.seconds_text, track.stops.tolist()),
-            iter(labels),
-        ]
-        if isinstance(track, Series) and len(track.columns) > 1:
-            header += map(guarded, track.columns)
-            columns += [map(number_text, column.tolist()) for column in track.values.T]
-        return sheet_text(header, zip(*columns, strict=True))
+
+class ExcelReader(CsvReader):
+    """The same, from the first sheet of an Excel workbook that has a column of starts."""
+
+    name = "xlsx"
+    suffixes = WORKBOOK_SUFFIXES
+    is_binary = True
+
+    def decode(self, data: bytes, encoding: str | None) -> str:
+        return worksheet(data, START)
+
+
+def _sheet(text: str) -> Sheet:
+    sheet = parse_sheet(text, expect=START, allow_headerless=True)
+    sheet = _with_guessed_header(sheet) if sheet.header[0].isdigit() else sheet
+    # A last chapter may be called "Total", but it then has a start.
+    body, start = sheet.without_totals(), sheet.find(*START)
+    return sheet if start is None or any(row[start][:1].isdigit() for row in sheet.rows[len(body.rows) :]) else body
+
+
+def _speech(sheet: Sheet) -> list[Row]:
+    starts = sheet.times(sheet.column(*START)).tolist()
+    for start, line in zip(starts, sheet.lines, strict=True):
+        if math.isnan(start):
+            raise LineError(line, "this row has no start.")
+    ends = [math.inf if math.isnan(end) else end for end in _ends(sheet, starts)]
+    return list(zip(starts, ends, sheet.texts(sheet.find(*SPEECH)), sheet.texts(sheet.find(*SPEAKER)), strict=True))
 
 
 def _ends(sheet: Sheet, starts: list[float]) -> list[float]:
@@ -120,7 +173,7 @@ def _reviews(sheet: Sheet) -> list[dict[str, Any]]:
 def _dismissed(sheet: Sheet) -> list[tuple[float, ...]]:
     cells = [cell.replace(",", ".").split() for cell in sheet.texts(sheet.find(DISMISSED))]
     for cell, line in zip(cells, sheet.lines, strict=True):
-        if not all(map(_is_number, cell)):
+        if not all(map(is_number, cell)):
             raise LineError(line, f"`{DISMISSED}` must be seconds with spaces between them, not {' '.join(cell)!r}.")
     return [tuple(map(float, cell)) for cell in cells]
 
@@ -147,7 +200,7 @@ def _with_guessed_header(sheet: Sheet) -> Sheet:
     """A start, perhaps an end, and then a title, or a label and a title."""
     second = [row[1] for row in sheet.rows if len(row) > 1 and row[1]]
     has_ends = bool(second) and all(
-        _is_number(c.replace(",", "")) or times.clock_seconds(c) is not None for c in second
+        is_number(c.replace(",", "")) or times.clock_seconds(c) is not None or re.fullmatch(TIMECODE, c) for c in second
     )
     names = ["start", "end"] if has_ends else ["start"]
     names += ["title"] if len(sheet.header) == len(names) + 1 else ["label", "title"]
@@ -160,7 +213,7 @@ def _in_one_case(labels: list[str]) -> list[str]:
     return [spellings[label.casefold()] for label in labels]
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     try:
         return math.isfinite(float(text))
     except ValueError:

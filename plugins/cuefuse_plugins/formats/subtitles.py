@@ -10,7 +10,8 @@ from pydantic import Field
 
 from cuefuse import Content, Reader, Segment, Segments, Text, Track, Writer, headings, times
 from cuefuse.toolkit.tokens import space_between
-from cuefuse_plugins.formats.cues import WORD_JOINER, Row, parse_cues, plain, timing_lines, transcript_of
+from cuefuse_plugins.formats.cues import WORD_JOINER, parse_cues, plain, timing_lines, transcript_of
+from cuefuse_plugins.formats.rows import Row
 
 CHAPTERS_HEADER = "WEBVTT - chapters"
 CHAPTERS_FIRST_NUMBER = "0000001"
@@ -36,7 +37,9 @@ class SrtReader(Reader):
         segments = []
         for cue, line in zip(parse_cues(text), timing_lines(text), strict=True):
             label = _LABELLED.fullmatch(cue.identifier)
-            segments.append(Segment(*cue[:2], html.unescape(label[1]) if label else "", plain(cue.payload), line=line))
+            segments.append(
+                Segment(*cue[:2], html.unescape(label[1]) if label else "", plain(cue.payload.strip()), line=line)
+            )
         return Segments(headings.from_headings(segments))
 
     def transcript(self, text: str) -> Text:
@@ -48,7 +51,7 @@ class VttReader(SrtReader):
     """WebVTT: a transcript with its speakers and word times, or chapters."""
 
     name = "vtt"
-    suffixes = (".vtt",)
+    suffixes = (".vtt", ".webvtt")
 
     def transcript(self, text: str) -> Text:
         language = re.search(r"^Language: *([\w-]+)", text[:200], re.MULTILINE)
@@ -103,9 +106,15 @@ class SrtWriter(_SubtitleWriter):
     def track(self, track: Track) -> str:
         if not isinstance(track, Text):
             return super().track(track)
-        cues = []
+        cues, speaker = [], ""
         for rows in _readable_cues(track, self.cue_characters, self.cue_seconds):
             text = rows[0][2] + "".join(space_between(a[2], b[2]) + b[2] for a, b in pairwise(rows))
+            if track.meta.get("names_in_text") and rows[0][3] not in (
+                "",
+                speaker,
+            ):  # as the file that was read had them
+                speaker = rows[0][3]
+                text = f"{speaker}: {text}"
             cues.append((rows[0][0], rows[-1][1], text))
         return _subrip(cues)
 

@@ -1,5 +1,6 @@
 """Praat, ELAN and video editors keep things in tiers, inside which nothing overlaps."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -32,7 +33,7 @@ def segments_of(tiers: Sequence[tuple[str, list[Segment]]]) -> Segments:
     """Named tiers, whose segments have their text as the title, as one set of labels.
 
     Tiers of titles and labels are read together. Otherwise a tier with a name like "chapters" is read alone, and
-    failing that every tier is, each as the label of its own segments.
+    failing that every tier is, each as the label of its own segments. Points that are read alone are starts.
     """
     filled = [(name, [segment for segment in tier if segment.title]) for name, tier in tiers]
     filled = [(name, tier) for name, tier in filled if tier]
@@ -44,7 +45,9 @@ def segments_of(tiers: Sequence[tuple[str, list[Segment]]]) -> Segments:
         )
     filled = [(name, tier) for name, tier in filled if name.lower() in SEGMENTATION_TIERS][:1] or filled
     if len(filled) == 1:
-        return Segments(headings.from_headings(filled[0][1]))
+        tier = filled[0][1]
+        are_starts = not any(segment.duration for segment in tier)
+        return Segments(headings.from_headings(replace(s, end=math.inf) if are_starts else s for s in tier))
     return Segments(replace(segment, label=name) for name, tier in filled for segment in tier)
 
 

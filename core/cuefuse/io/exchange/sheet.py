@@ -10,8 +10,8 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import chain, islice, repeat
 from pathlib import Path
 from unicodedata import normalize
@@ -20,8 +20,9 @@ import numpy as np
 
 from cuefuse.base.arrays import Floats
 from cuefuse.base.errors import CuefuseError, suggestion
-from cuefuse.base.files import MAX_TEXT_BYTES, LineError, naming, read_text
-from cuefuse.io.exchange.times import clock_seconds
+from cuefuse.base.files import MAX_TEXT_BYTES, LineError, decoded, naming, read_bytes
+from cuefuse.io.exchange.times import clock_seconds, timecode_frames
+from cuefuse.toolkit.containers import WORKBOOK_SUFFIXES, worksheet
 
 DELIMITERS = "\t;,|"  # in order of preference: a comma may well be a decimal mark
 SAMPLE_ROWS = 50
@@ -37,6 +38,13 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}(?![\d{mark}]).*") for mark in ".,"
 }
+_TOTAL = re.compile(
+    r"(?:grand |sub-?|overall )?(?:totals?|sum|average|avg|mean|median"
+    r"|summe|gesamt\w*|somme|totale?|suma|итого|合计|合計|总计)"
+    r"(?: ?\(.*\)| of .*| rows?| general)?\W*",
+    re.IGNORECASE,
+)
+_DROP_FRAME = re.compile(r"(?<![\d;.,])\d\d;[0-5]\d;[0-5]\d;\d\d(?=[,\t\n]|$)")
 _SPACED_DIGITS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
 
@@ -71,6 +79,18 @@ class Sheet:
         """The cells, without the mark that `guarded` adds. Empty ones for a column that is not there."""
         cells = ["" if column is None else row[column] for row in self.rows]
         return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+
+    def without_totals(self) -> "Sheet":
+        """Without the rows of figures at the foot that open with "Total", "Average" or the like."""
+        count = len(self.rows)
+        while count > 1:
+            (column, name), *rest = [(n, cell) for n, cell in enumerate(self.rows[count - 1]) if cell]
+            if not _TOTAL.fullmatch(name) or any(cell[0].isalpha() and cell.lower() not in MISSING for _, cell in rest):
+                break
+            if any(row[column] == name for row in self.rows[: count - 1]):  # a class or a group of that name
+                break
+            count -= 1
+        return replace(self, rows=self.rows[:count], lines=self.lines[:count])
 
     def numbers(self, column: int) -> Floats:
         """NaN for a cell that is empty or says so (NA, null, ?)."""
@@ -136,12 +156,13 @@ def read_sheet(
     encoding: str | None = None,
     limit: int = MAX_TEXT_BYTES,
 ) -> Sheet:
-    """Read a CSV or TSV file of up to `limit` bytes. Errors, now and from the sheet's methods, name file and line.
+    """Read a CSV, TSV or Excel file of up to `limit` bytes. Errors, now and from its methods, name file and line.
 
     The header is the first row that names an `expect`ed column, or else the first that is about as full as the rest.
     """
-    text = read_text(Path(path), encoding=encoding, limit=limit)
+    data = read_bytes(Path(path), limit=limit)
     with naming(path):
+        text = worksheet(data, expect) if Path(path).suffix.lower() in WORKBOOK_SUFFIXES else decoded(data, encoding)
         return parse_sheet(text, expect=expect, path=Path(path))
 
 
@@ -149,13 +170,14 @@ def parse_sheet(
     text: str, *, expect: Collection[str] = (), allow_headerless: bool = False, path: Path | None = None
 ) -> Sheet:
     """Like `read_sheet`, from text. Without a header, where that is allowed, the columns are named "1", "2", ..."""
-    delimiter = max(DELIMITERS, key=lambda delimiter: _split_rows(text, delimiter))
+    opening = _DROP_FRAME.sub("0", text[:20_000]) + text[20_000:1_000_000]
+    delimiter = max(DELIMITERS, key=lambda delimiter: delimiter in opening and _split_rows(opening, delimiter))
     numbered = list(_rows(text, delimiter))
     if not numbered:
         raise CuefuseError("the file is empty.")
     first = _header_index([row for _, row in numbered[:SAMPLE_ROWS]], {_plain(name) for name in expect})
     header = numbered[first][1]
-    if allow_headerless and any(_NUMBER.fullmatch(cell) or clock_seconds(cell) is not None for cell in header[:2]):
+    if allow_headerless and any(map(_is_time, header[:2])):
         header, body = [str(n + 1) for n in range(max(len(row) for _, row in numbered))], numbered[first:]
     else:
         body = [(line, row) for line, row in numbered[first + 1 :] if row != header or _NUMBER.fullmatch(row[0])]
@@ -216,7 +238,7 @@ def _split_rows(text: str, delimiter: str) -> int:
     """How many of the first rows this delimiter splits."""
     count = 0
     with suppress(LineError):
-        for _, row in islice(_rows(text[:1_000_000], delimiter), SAMPLE_ROWS):
+        for _, row in islice(_rows(text, delimiter), SAMPLE_ROWS):
             count += len(row) > 1
     return count
 
@@ -228,6 +250,11 @@ def _header_index(rows: list[list[str]], expected: set[str]) -> int:
     return next((n for n in named if n in full), (named or full)[0])
 
 
+def _is_time(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell)) or clock_seconds(cell) is not None or timecode_frames(cell, 25) is not None
+
+
+@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     """A column's name without case, unit, spaces or punctuation."""
     return re.sub(r"[\W_]", "", _UNIT.sub("", name[:200].lower()))

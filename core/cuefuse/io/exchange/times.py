@@ -44,6 +44,14 @@ def timecode_frames(timecode: str, nominal_rate: int) -> int | None:
     return (minutes * 60 + int(match[3])) * nominal_rate + int(match[5]) - skipped
 
 
+def programme_start(first: float, *, hour: float = 3600) -> float:
+    """Masters start on a whole hour of timecode, usually 01 or 10, after up to two minutes of leader.
+
+    `first` is the first time in the file, and `hour` the seconds that an hour of its timecode lasts.
+    """
+    return int(first / hour + 2 / 60) * hour
+
+
 def seconds_text(seconds: float) -> str:
     """To the millisecond, as every writer gives times."""
     return f"{seconds:.3f}"

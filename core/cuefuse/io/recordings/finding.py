@@ -2,21 +2,28 @@
 
 import logging
 import os
+import re
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Generic
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.exchange.names import is_labels_name
-from cuefuse.io.exchange.reading import has_reader, is_transcript
+from cuefuse.io.exchange.reading import has_reader, is_transcript, refuse_documents
 from cuefuse.io.recordings.index import INDEX_NAME, R, indexed
-from cuefuse.io.recordings.stems import Files, by_stem, preferred
+from cuefuse.io.recordings.stems import Files, by_stem, folded, one_of_each_meeting, preferred
+from cuefuse.io.recordings.unused import Unused, strays, unused_by_stem
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import Channel
 
 log = logging.getLogger(__name__)
+
+FEW_FILES = 20
+"""In a larger folder, a transcript whose name has nothing in common with the media is not looked for."""
 
 
 @dataclass
@@ -33,9 +40,17 @@ class Finder(Generic[R]):
     named: Container[Path] = ()
 
     def __post_init__(self) -> None:
-        self._stems_in = cache(self._list)
+        self._families_in, self._stems_of = cache(self._list), cache(self._sorted)
+        self._is_transcript = cache(partial(is_transcript, registry=self.registry))
 
-    def _list(self, folder: Path) -> dict[str, Files]:
+    def _sorted(self, folder: Path, family: str) -> tuple[dict[str, Files], dict[str, list[Unused]]]:
+        """The stems of the files whose names open with one word, and what each passes over."""
+        paths = self._families_in(folder).get(family, [])
+        stems = by_stem(paths, self._is_transcript)
+        return stems, unused_by_stem(paths, stems, self.registry)
+
+    def _list(self, folder: Path) -> dict[str, list[Path]]:
+        """By the first word of their names, so that naming one file opens no other recording's."""
         try:
             visible = [path for path in folder.iterdir() if path.name[0] != "."]
         except OSError as error:
@@ -44,7 +59,10 @@ class Finder(Generic[R]):
         files = [path for path in visible if os.path.isfile(path) or not os.path.exists(path)]  # noqa: PTH110, PTH113
         if self.without:
             files = [path for path in files if os.path.realpath(path) != str(self.without)]
-        return by_stem(files, partial(is_transcript, registry=self.registry))
+        families = defaultdict(list)
+        for path in files:
+            families[_family(path.name)].append(path)
+        return dict(families)
 
     def find(self, path: Path) -> list[R]:
         if not path.exists():
@@ -61,7 +79,7 @@ class Finder(Generic[R]):
         if folder.resolve() in above:  # a link back to a folder that is being walked
             return
         found = []
-        for stem, files in sorted(self._stems_in(folder).items()):
+        for stem, files in sorted(one_of_each_meeting(self._stems_in(folder)).items()):
             if files.media or any(os.access(path, os.R_OK) for path in files.transcripts):
                 found.append(self._recording(prefix + stem, files))
             elif files.transcripts:
@@ -73,21 +91,26 @@ class Finder(Generic[R]):
             found += self._walk(child, prefix=f"{prefix}{child.name}/", above=(*above, folder.resolve()))
         yield from self._indexed(found, folder, complete=True)
 
+    def _stems_in(self, folder: Path) -> dict[str, Files]:
+        families = (self._stems_of(folder, family)[0] for family in self._families_in(folder))
+        return {stem: files for stems in families for stem, files in stems.items()}
+
     def _of_file(self, path: Path) -> R:
-        stems = self._stems_in(path.parent)
-        stem = path.name
-        while "." in stem:
-            stem = stem.rpartition(".")[0]
+        stems = self._stems_of(path.parent, _family(path.name))[0]
+        for stem in chain([path.stem], stems):
             if (files := stems.get(stem)) and path in files.media + files.transcripts:
                 return self._recording(stem, files, named=path)
         if is_labels_name(path):
             raise CuefuseError(f"{path}: is a label file. Name the media or the transcript beside it.")
         files = stems.get(path.stem, Files())
         if has_reader(path, registry=self.registry):
-            return self._recording(path.stem, replace(files, transcripts=[path]))
+            return self._recording(path.stem, replace(files, transcripts=[path]), named=path)
+        refuse_documents(path)
         return self._recording(path.stem, replace(files, media=[path]))
 
     def _recording(self, id: str, files: Files, named: Path | None = None) -> R:
+        if files.media and named not in files.transcripts:
+            self._report_unused(files)
         readable = [path for path in files.transcripts if path == named or os.access(path, os.R_OK)]
         return self.kind(
             id=id,
@@ -99,6 +122,14 @@ class Finder(Generic[R]):
             channel=self.channel,
         )
 
+    def _report_unused(self, files: Files) -> None:
+        media = files.media[0]
+        unused = self._stems_of(media.parent, _family(media.name))[1].get(media.stem, [])
+        if not unused and not files.transcripts and len(self._families_in(media.parent)) <= FEW_FILES:
+            unused = strays(self._stems_in(media.parent))
+        for path, why in unused:
+            log.warning("%s is not used for %s: %s.", path, media.name, why)
+
     def _indexed(self, recordings: list[R], folder: Path, *, complete: bool) -> list[R]:
         try:
             if self.index and os.path.isfile(folder / INDEX_NAME):  # noqa: PTH113
@@ -108,3 +139,7 @@ class Finder(Generic[R]):
                 raise
             log.warning("%s It is not used for groups.", error)  # beside a named file, it may be anybody's
         return recordings
+
+
+def _family(name: str) -> str:
+    return re.split(r"[ ._-]", folded(name), maxsplit=1)[0]

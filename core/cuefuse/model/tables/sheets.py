@@ -1,5 +1,6 @@
 """The CSV files of one table, with their rows lined up."""
 
+import logging
 import os
 import re
 import unicodedata
@@ -17,6 +18,8 @@ from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.config.table_section import TableSource
 from cuefuse.io.exchange.sheet import Sheet, read_sheet
+
+log = logging.getLogger(__name__)
 
 Paths: TypeAlias = Sequence[str | os.PathLike[str]]
 
@@ -114,7 +117,10 @@ def require_roles(source: TableSource, files: Sequence[TableFile], roles: Sequen
 
 def _read_file(source: TableSource, path: Path, encoding: str | None) -> TableFile:
     named = {role: getattr(source, role) or role for role in ROLES}
-    sheet = read_sheet(path, expect=list(named.values()), encoding=encoding, limit=MAX_BYTES)
+    whole = read_sheet(path, expect=list(named.values()), encoding=encoding, limit=MAX_BYTES)
+    sheet = whole.without_totals()
+    for line in whole.lines[len(sheet.lines) :]:
+        log.warning("%s, line %d: left out, as it sums up the rows above it.", path, line)
     if not sheet.rows:
         raise CuefuseError(f"{path}: has no rows under its header.")
     seen: Counter[str] = Counter()
