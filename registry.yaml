@@ -571,69 +571,168 @@ plugins:
   default: true
   summary: The segment's label and its number, as in "Story 3". A commercial is "Commercial".
 - kind: reader
+  name: ass
+  import: cuefuse_plugins.formats.other_subtitles:AssReader
+  suffixes: .ass .ssa
+  summary: SubStation Alpha subtitles, with their speakers. Comments and drawings are left out.
+- kind: reader
   name: audacity
   import: cuefuse_plugins.formats.audacity:AudacityReader
+  suffixes: .txt .audacity
   summary: Audacity labels. A track of points alone gives the starts of segments.
+- kind: reader
+  name: cmx3600
+  import: cuefuse_plugins.formats.cmx3600:CmxReader
+  suffixes: .edl
+  summary: The markers of a CMX 3600 list or, where it has none, its clips.
 - kind: reader
   name: comskip
   import: cuefuse_plugins.formats.edl:ComskipReader
+  suffixes: .txt
   summary: Comskip's list of commercials by frame number.
 - kind: reader
   name: csv
   import: cuefuse_plugins.formats.spreadsheet:CsvReader
-  summary: 'Labels from a spreadsheet: a start, and any of end, duration, label, title and checked; the rest are notes.'
+  suffixes: .csv .tsv
+  summary: Labels from a spreadsheet or an editor's list of markers, or a transcript with a column of text.
+- kind: reader
+  name: cue
+  import: cuefuse_plugins.formats.chapter_lists:CueSheetReader
+  suffixes: .cue
+  summary: The tracks of a CUE sheet for one sound file.
+- kind: reader
+  name: docx
+  import: cuefuse_plugins.formats.documents:WordReader
+  suffixes: .docx
+  summary: A Word document that holds a timed transcript, as Teams, Otter and Rev save them, or show notes.
 - kind: reader
   name: edl
   import: cuefuse_plugins.formats.edl:EdlReader
+  suffixes: .edl
   summary: 'A Kodi or Comskip EDL: breaks and cuts are commercials, and scene markers divide the stories between them.'
 - kind: reader
   name: elan
   import: cuefuse_plugins.formats.elan:ElanReader
+  suffixes: .eaf
   summary: The independent tiers of an ELAN file. Tiers that subdivide or gloss another are left out.
 - kind: reader
   name: ffmetadata
   import: cuefuse_plugins.formats.ffmetadata:FfmetadataReader
+  suffixes: .ffmetadata .ffmeta .txt .ini
   summary: The chapters of an FFmpeg metadata file.
+- kind: reader
+  name: html
+  import: cuefuse_plugins.formats.documents:PodcastHtmlReader
+  suffixes: .html .htm
+  summary: 'A Podcasting 2.0 transcript in HTML: a <cite>, a <time> and a <p> for each turn.'
 - kind: reader
   name: json
   import: cuefuse_plugins.formats.json_documents:JsonReader
-  summary: Our own JSON, Podcasting 2.0 chapters and transcripts, and Whisper's transcripts with their word times.
+  suffixes: .json .json3
+  summary: Our own JSON, other tools' chapters, and the transcripts of Whisper and of speech services, with word times.
+- kind: reader
+  name: log
+  import: cuefuse_plugins.formats.stamped_text:WhisperLogReader
+  suffixes: .log .txt
+  summary: What Whisper, whisper.cpp and faster-whisper print as they work. Their other lines are passed over.
+- kind: reader
+  name: lrc
+  import: cuefuse_plugins.formats.other_subtitles:LrcReader
+  suffixes: .lrc
+  summary: LRC lyrics, with their offset and word times.
+- kind: reader
+  name: matroska
+  import: cuefuse_plugins.formats.chapter_lists:MatroskaReader
+  suffixes: .xml
+  summary: 'The XML chapters of MKVToolNix: those of the default edition that are shown, without their sub-chapters.'
+- kind: reader
+  name: ogm
+  import: cuefuse_plugins.formats.chapter_lists:OgmReader
+  suffixes: .txt
+  summary: Chapters as CHAPTER01=00:00:00.000 and CHAPTER01NAME=Title, as MKVToolNix and Vorbis comments have them.
 - kind: reader
   name: otio
   import: cuefuse_plugins.formats.otio:OtioReader
   extra: otio
+  suffixes: .otio
   summary: The clips of an OpenTimelineIO timeline or, where it is all one clip, its markers.
+- kind: reader
+  name: podlove
+  import: cuefuse_plugins.formats.chapter_lists:PodloveReader
+  suffixes: .psc .xml
+  summary: Podlove Simple Chapters, alone or in the one episode of a feed that has them.
 - kind: reader
   name: rttm
   import: cuefuse_plugins.formats.rttm:RttmReader
+  suffixes: .rttm
   summary: The SPEAKER lines of an RTTM file, each labelled with its speaker.
+- kind: reader
+  name: sbv
+  import: cuefuse_plugins.formats.other_subtitles:SbvReader
+  suffixes: .sbv
+  summary: The SBV subtitles of YouTube and Google Meet.
 - kind: reader
   name: scc
   import: cuefuse_plugins.formats.scc:SccReader
+  suffixes: .scc
   summary: 'Scenarist closed captions (CC1): pop-on, roll-up and paint-on, each word once.'
 - kind: reader
   name: srt
   import: cuefuse_plugins.formats.subtitles:SrtReader
+  suffixes: .srt
   summary: SubRip subtitles, as a transcript or as chapters.
+- kind: reader
+  name: srv3
+  import: cuefuse_plugins.formats.timed_text:YouTubeXmlReader
+  suffixes: .srv1 .srv2 .srv3 .ytt .xml
+  summary: YouTube's captions as srv1, srv2 or srv3, with word times.
+- kind: reader
+  name: stamped
+  import: cuefuse_plugins.formats.stamped_text:StampedTextReader
+  suffixes: .txt .md
+  summary: A transcript with a time at each turn or paragraph, before or after the speaker's name.
+- kind: reader
+  name: stl
+  import: cuefuse_plugins.formats.timed_text:StlReader
+  suffixes: .stl
+  summary: EBU-STL subtitles, counted from the start of the programme. Comments are left out.
+- kind: reader
+  name: tabs
+  import: cuefuse_plugins.formats.spreadsheet:TabbedTextReader
+  suffixes: .txt
+  summary: The same, saved as text with tabs, as Audition, Premiere and Excel do.
 - kind: reader
   name: textgrid
   import: cuefuse_plugins.formats.textgrid:TextGridReader
+  suffixes: .textgrid
   summary: A Praat TextGrid, long or short, with interval and point tiers.
+- kind: reader
+  name: ttml
+  import: cuefuse_plugins.formats.timed_text:TtmlReader
+  suffixes: .ttml .ttml2 .dfxp .itt .xml
+  summary: TTML in all its profiles (DFXP, IMSC, EBU-TT, SMPTE-TT, iTT), with speakers and word times.
 - kind: reader
   name: vtt
   import: cuefuse_plugins.formats.subtitles:VttReader
+  suffixes: .vtt .webvtt
   summary: 'WebVTT: a transcript with its speakers and word times, or chapters.'
+- kind: reader
+  name: xlsx
+  import: cuefuse_plugins.formats.spreadsheet:ExcelReader
+  suffixes: .xlsx .xlsm
+  summary: The same, from the first sheet of an Excel workbook that has a column of starts.
 - kind: reader
   name: youtube
   import: cuefuse_plugins.formats.show_notes:ShowNotesReader
-  summary: A YouTube description or pasted show notes. Lines that do not begin or end with a time are passed over.
+  suffixes: .txt .md .description .youtube
+  summary: A YouTube description or pasted show notes. Lines without a time beside a title are passed over.
 - kind: writer
   name: audacity
   import: cuefuse_plugins.formats.audacity:AudacityWriter
   summary: Labels for Audacity's File > Import > Labels.
 - kind: writer
   name: csv
-  import: cuefuse_plugins.formats.spreadsheet:CsvWriter
+  import: cuefuse_plugins.formats.csv_writer:CsvWriter
   summary: start,end,label,title,confidence in seconds, and checked for corrections; for a track, start,end,label.
 - kind: writer
   name: edl
@@ -655,7 +754,7 @@ plugins:
   name: otio
   import: cuefuse_plugins.formats.otio:OtioWriter
   extra: otio
-  summary: A timeline with a clip for each segment, on whole frames and at the source's timecode.
+  summary: A timeline with a clip of picture and sound for each segment, on whole frames and at the source's timecode.
 - kind: writer
   name: podcast
   import: cuefuse_plugins.formats.json_writers:PodcastWriter
@@ -678,5 +777,5 @@ plugins:
   summary: WebVTT chapters, or a transcript with its speakers and word times.
 - kind: writer
   name: youtube
-  import: cuefuse_plugins.formats.show_notes:YouTubeWriter
+  import: cuefuse_plugins.formats.youtube:YouTubeWriter
   summary: 'Chapters for a YouTube description: from 0:00, in whole seconds, each ten seconds or more.'

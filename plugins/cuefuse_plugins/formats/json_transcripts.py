@@ -32,10 +32,14 @@ PARTS = (
 )
 """Where the list of cues or words is. Podlove and youtube-transcript-api also give that list alone."""
 WORDS = ("words", "alternatives.0.words", "elements", "segs")
-TEXT = ("punctuated_word", "text", "word", "body", "utf8", "value", "transcript", "nBest.0.display")
-TEXT += ("alternatives.0.content", "alternatives.0.transcript")
-SPEAKER = ("voice", "speakerDisplayName", "speaker_name", "speaker", "speaker_id", "speaker_label", "speakerLabel")
-SPEAKER += ("speakerTag", "speaker_tag", "alternatives.0.speaker")
+TEXT = (
+    *("punctuated_word", "text", "word", "body", "utf8", "value", "transcript", "nBest.0.display"),
+    *("alternatives.0.content", "alternatives.0.transcript"),
+)
+SPEAKER = (
+    *("voice", "speakerDisplayName", "speaker_name", "speaker", "speaker_id", "speaker_label", "speakerLabel"),
+    *("speakerTag", "speaker_tag", "alternatives.0.speaker"),
+)
 LANGUAGE = ("language", "language_code", "result.language")
 
 MS, TICKS = 1000, 10**7

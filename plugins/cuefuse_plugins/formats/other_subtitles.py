@@ -55,8 +55,8 @@ class LrcReader(Reader):
         offset = re.search(r"(?im)^\[offset: *([-+]?\d{1,9}) *\]", text)
         if not offset:
             return said
-        starts, ends = ((edges - int(offset[1]) / 1000).round(3).clip(0) for edges in (said.starts, said.ends))
-        return Text(starts, ends, said.texts, said.speakers, meta=said.meta)
+        begins, ends = ((edges - int(offset[1]) / 1000).round(3).clip(0) for edges in (said.starts, said.ends))
+        return Text(begins, ends, said.texts, said.speakers, meta=said.meta)
 
 
 class AssReader(Reader):

@@ -32,10 +32,14 @@ from cuefuse_plugins.formats.rows import (
 )
 from cuefuse_plugins.formats.timecodes import TIMECODE, TimecodeReader
 
-START = ("start", "start_time", "begin", "begin_time", "onset", "from", "in", "time", "timestamp", "tmin")
-START += ("record_in", "in_point", "timecode", "timecode_in", "tc_in", "start_timecode", "start_tc")
-END = ("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", "tmax")
-END += ("record_out", "out_point", "timecode_out", "tc_out", "end_timecode", "end_tc")
+START = (
+    *("start", "start_time", "begin", "begin_time", "onset", "from", "in", "time", "timestamp", "tmin"),
+    *("record_in", "in_point", "timecode", "timecode_in", "tc_in", "start_timecode", "start_tc"),
+)
+END = (
+    *("end", "end_time", "stop", "stop_time", "finish", "offset", "to", "out", "tmax"),
+    *("record_out", "out_point", "timecode_out", "tc_out", "end_timecode", "end_tc"),
+)
 DURATION = ("duration", "length")
 LABEL = ("label", "type", "class", "kind", "category")
 TITLE = (
