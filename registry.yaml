@@ -215,6 +215,12 @@ plugins:
   - repeats
   summary: Sound that occurs more than once in the recording. Every occurrence is marked, the first too.
 - kind: extractor
+  name: sales_talk
+  import: cuefuse_plugins.text.sales_talk:SalesTalk
+  provides:
+  - sales_talk
+  summary: 'For each sentence: which set phrases of advertising it has, how near others lie, and whether it names a sponsor.'
+- kind: extractor
   name: screen_text
   import: cuefuse_plugins.video.screen_text:ScreenText
   extra: ocr

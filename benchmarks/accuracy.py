@@ -14,13 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import print_table
-from cuefuse import COMMERCIAL, Example, Model, Pipeline, Segmenter, Segments
+from cuefuse import Example, Model, Pipeline, Segmenter, Segments
 from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, within
 from cuefuse.evaluation.counts import Counts
-from cuefuse.evaluation.spans import second_counts, span_counts
 from cuefuse.model.adaptation import adapt_to_examples
-from scripts.fit_presets import ADS, RECIPES, fit_on_sets, part, stripped_examples
+from scripts.fit_presets import RECIPES, fit_on_sets, part, stripped_examples
 
 BASELINES = ("equal_spacing", "longest_pauses", "texttiling", "embedding_texttiling")
 Rows = Iterator[Sequence[object]]
@@ -158,17 +157,6 @@ def adaptation_rows(data: Path) -> Rows:
         yield task, f"{f1(scored(start, data, task)):.3f}", *(f"{adapted:.3f} / {anew:.3f}" for adapted, anew in means)
 
 
-def ads_rows(data: Path) -> Rows:
-    yield "podcast-ads, each show left out in turn", "F1"
-    pipeline = Pipeline.load("ads", overrides={"titlers": []})
-    examples, pairs = pipeline.examples(part(data, ADS, "train")), []
-    for show in sorted({example.group for example in examples}):
-        model = pipeline.fit([example for example in examples if example.group != show])
-        pairs += [(example.labels, model.segment(example.tracks)) for example in examples if example.group == show]
-    yield "spans, at IoU 0.5", cell([span_counts(*pair, COMMERCIAL) for pair in pairs])
-    yield "seconds", cell([second_counts(*pair, COMMERCIAL) for pair in pairs])
-
-
 def stripped_rows(data: Path) -> Rows:
     yield "set", "as given", "no case, punctuation, speakers, gaps or cue breaks"
     for task in (TASKS[0], TASKS[5]):
@@ -184,7 +172,6 @@ TABLES = {
     "shipped": shipped_rows,
     "unseen": unseen_rows,
     "adaptation": adaptation_rows,
-    "ads": ads_rows,
     "stripped": stripped_rows,
 }
 

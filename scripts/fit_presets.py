@@ -13,25 +13,24 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from cuefuse import STORY, Dataset, Example, Model, Pipeline, Recording, Segments, State, Text, extract, write
+from cuefuse import STORY, Dataset, Example, Model, Pipeline, Recording, Segments, Text, extract, write
 from cuefuse.model.model_file import SUFFIX
 from cuefuse.model.training import fit_examples
 from cuefuse.toolkit.tokens import normalise, timed_words
 from cuefuse_plugins.text import genre
 from cuefuse_plugins.text.embeddings import ENGLISH_MODEL, MULTILINGUAL_MODEL
 from cuefuse_plugins.text.sentence_encoder import encode
+from scripts.fit_commercials import sponsor_learners
+from scripts.sponsor_reads import ADS
 
-ADS = "podcast-ads"
 ENGLISH_TALK = ("ami", "datatalks", "syntax")
 RECIPES = {
-    "ads": (ADS,),
-    "ads_multilingual": (ADS,),
     "news": ("cable-news",),
     "news_multilingual": ("cable-news", "cctv-news"),
     "chapters": (*ENGLISH_TALK, "cable-news"),
     "chapters_multilingual": (*ENGLISH_TALK, "cable-news", "engineering-kiosk"),
 }
-"""The sets that each preset is fitted on. The others build on `ads`, so that comes first."""
+"""The sets that each preset is fitted on. They build on `ads`, which fit_commercials.py fits."""
 GENRE_SETS = {
     "english": (ENGLISH_MODEL, ("cable-news", ADS, *ENGLISH_TALK)),
     "multilingual": (MULTILINGUAL_MODEL, ("cable-news", "cctv-news", ADS, *ENGLISH_TALK, "engineering-kiosk")),
@@ -67,12 +66,6 @@ def text_track(recording: Recording, name: str) -> Text:
     return track
 
 
-def sponsor_learners(preset: str) -> State:
-    """What the `ads` preset of the same language has learned of commercials."""
-    ads = Pipeline.load("ads_multilingual" if preset.endswith("_multilingual") else "ads").model
-    return {name: ads.state["learners"][name] for name in ("label_terms", "label_odds")}
-
-
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     """A preset fitted on the training parts of these sets. `chapters` learns boundaries alone here."""
     pipeline = Pipeline.load(preset)
@@ -80,8 +73,7 @@ def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     for name in names:
         recordings = part(data, name, "train")
         examples += pipeline.examples(recordings)
-        if not preset.startswith("ads"):
-            examples += stripped_examples(pipeline, list(recordings)[:: 2 if preset.startswith("news") else 8])
+        examples += stripped_examples(pipeline, list(recordings)[:: 2 if preset.startswith("news") else 8])
     if preset.startswith("chapters"):
         examples = [replace(e, labels=Segments(replace(s, label=STORY) for s in e.labels)) for e in examples]
     # Captioned commercials alone would teach too little of those that Whisper hears.

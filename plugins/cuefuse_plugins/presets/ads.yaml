@@ -1,26 +1,23 @@
 description: Sponsor reads and inserted advertisements in podcasts, from what is said.
-extends: chapters
+extends: sponsor_reads
 choose:
   by: language
   presets: {en: null, "*": ads_multilingual}
-learners:
-  cue_terms: {spread: 1.25}
+tolerance: 5
 fusion:
+  # Whether a commercial starts or ends here.
   early:
     columns:
-      - {track: cue_terms, measure: value}
-      - {track: label_terms, measure: value}
       - {track: label_odds, measure: value}
+      - {track: sales_talk, measure: value}
       - {track: pacing, measure: value}
       - {track: lulls, measure: value}
       - {track: punctuation, measure: value}
       - {track: cohesion, measure: value}
       - {track: lexical_cohesion, measure: value}
     unreliable: [lulls, punctuation]
-    # On so few shows the network grows too sure.
-    calibration: sigmoid
+    dropout: 0.5
     classifier:
-      network: {width: 32, members: 1, spread: 0.25, epochs: 5, dropout: 0.5}
-tolerance: 5
+      network: {members: 1, spread: 0.25, epochs: 4, dropout: 0.3, noise: 0.3}
 decoder:
-  durations: {shortest: 5, lean: 1.5, switch: 7}
+  durations: {shortest: 5}

@@ -2,11 +2,7 @@ description: The chapters preset for languages other than English.
 extends: chapters
 extractors:
   embeddings: {model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
-learners:
-  label_odds:
-    fusion:
-      early: &any_language
-        # Terms help only in the languages that they were learned in.
-        unreliable: [cue_terms, label_terms, lulls, punctuation, turns, embeddings]
 fusion:
-  early: *any_language
+  early:
+    # Terms help only in the languages that they were learned in.
+    unreliable: [cue_terms, label_terms, lulls, punctuation, turns, embeddings]

@@ -26,7 +26,7 @@ learners:
         # The seconds of a spot agree with one another, so in training fifteen count as one.
         classifier: {evidence: {prior: -1.4, penalty: 15}}
         dropout: 0
-  breaks: {signs: sign_odds}
+  breaks: {signs: sign_odds, proof: true}
 candidates: {starts: [shots], ends: [significant_pauses], merge: 2.5}
 fusion:
   late:

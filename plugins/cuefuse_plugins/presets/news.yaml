@@ -50,7 +50,7 @@ learners:
           - {track: sports, measure: share, weight: -1}
           - {track: repeats, measure: share, weight: 1.5}
           - {track: familiar, measure: share, weight: 3}
-  breaks: {words: label_odds}
+  breaks: {words: label_odds, known: familiar}
   cue_terms: {}
 candidates: {starts: [sentences, shots], ends: [significant_pauses], merge: 2.5}
 tolerance: 5
@@ -129,5 +129,5 @@ fusion:
       hsu2003: {weight: 0.15}
 decoder:
   # A new channel is harder than the training folds, so it asks a little more of each boundary.
-  durations: {detail: -0.25, shortest: 7, lean: 1, switch: 3, labels: [commercial_odds, label_odds]}
+  durations: {detail: -0.25, shortest: 7, lean: 1, switch: 3, least: 0.5, labels: [commercial_odds, label_odds]}
 titlers: [headline, phrases, plain]

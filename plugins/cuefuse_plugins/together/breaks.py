@@ -7,6 +7,7 @@ from pydantic import Field
 
 from cuefuse import (
     COMMERCIAL,
+    Array,
     Floats,
     Gives,
     Learner,
@@ -20,7 +21,7 @@ from cuefuse import (
     intervals,
     probability,
 )
-from cuefuse.toolkit.framing import spans_from
+from cuefuse.toolkit.framing import cover, spans_from
 from cuefuse.toolkit.peaks import best_runs
 from cuefuse_plugins.together.commercial_signs import separators
 
@@ -29,6 +30,7 @@ PRIOR = -1.4
 STRONGEST_DENIAL = -3.0
 SENTENCE_REACH, SNAP = 12.0, 4.0
 """The seconds for which a sentence's log-odds hold, and by which an edge may move."""
+LONGEST_JINGLE = 15.0
 
 
 class Breaks(Learner):
@@ -39,6 +41,8 @@ class Breaks(Learner):
     signs: TrackName | None = Field(None, description="A series of log-odds from a fusion of sound and picture.")
     words: TrackName | None = Field(None, description="A series of log-odds from the words alone.")
     cost: float = Field(10.0, ge=0, le=1000, description="The log-odds times seconds that a commercial must gather.")
+    proof: bool = Field(False, description="Whether to ask for some sign of a commercial that music does not have too.")
+    known: TrackName | None = Field(None, description="Spans that count as such proof, such as `familiar`.")
 
     def provides(self) -> Sequence[Gives]:
         return [
@@ -48,7 +52,9 @@ class Breaks(Learner):
 
     def wants(self) -> Sequence[Needs]:
         odds = [Needs(name, Series, optional=True) for name in (self.signs, self.words) if name]
-        return [*odds, *(Needs(name, Spans, optional=True) for name in ("shots", "black", "silence"))]
+        spans = ("shots", "black", "silence", *(("music", "logo", self.known) if self.proof else ()))
+        signs = [Needs("commercial_signs", Series, optional=True)] if self.proof else []
+        return [*odds, *signs, *(Needs(name, Spans, optional=True) for name in spans if name)]
 
     def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
         signs, words = (_odds_in(tracks, name) for name in (self.signs, self.words))
@@ -56,7 +62,30 @@ class Breaks(Learner):
         if signs and words:
             shift = _tempered(words, signs.starts + 0.5) - PRIOR
             odds = Series(signs.starts, np.nan_to_num(signs.column(COMMERCIAL), nan=PRIOR) + shift, [COMMERCIAL])
+        if signs and odds and self.proof:
+            log_odds, proven = odds.column(COMMERCIAL), self._is_proven(tracks, words, odds.starts + 0.5)
+            odds = Series(odds.starts, np.where(proven, log_odds, np.minimum(log_odds, PRIOR)), [COMMERCIAL])
         return {"commercial": self._spans(odds, tracks), "commercial_odds": odds} if odds else {}
+
+    def _is_proven(self, tracks: Tracks, words: Series | None, times: Floats) -> Array:
+        """Whether each time is near sales talk, the frame of a spot or a lost logo, and not in a piece of music.
+
+        Music is as loud, as repetitive and as quickly cut as any commercial, so those signs only support these.
+        """
+        shown = _tempered(words, times) > 0 if words else np.zeros(len(times), dtype=bool)
+        if signs := tracks.optional("commercial_signs", Series):
+            framed = (signs.column("spot_lengths") > 0) | (signs.column("black_frames") > 0)
+            shown |= framed[intervals.nearest(signs.starts, times)]
+        if (logo := tracks.optional("logo", Spans)) and len(logo):
+            examined = logo.examined is None or intervals.contains(logo.examined, times)
+            shown |= examined & ~intervals.contains(cover(logo), times)
+        if known := tracks.get(self.known or ""):
+            shown |= intervals.contains(cover(known), times)
+        near = intervals.contains(intervals.union(times[shown] - SENTENCE_REACH, times[shown] + SENTENCE_REACH), times)
+        if music := tracks.optional("music", Spans):
+            alone = cover(music.take(np.array(music.labels, dtype=str) == "music"))
+            near &= ~intervals.contains(alone[alone[:, 1] - alone[:, 0] > LONGEST_JINGLE], times)
+        return near
 
     def _spans(self, odds: Series, tracks: Tracks) -> Spans:
         """The best runs, each with its mean probability, and with its edges moved to the nearest separator or cut."""
