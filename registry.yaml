@@ -753,14 +753,30 @@ plugins:
   import: cuefuse_plugins.formats.ffmetadata:FfmetadataWriter
   summary: Chapters for `ffmpeg -i IN -i FILE -map_chapters 1`.
 - kind: writer
+  name: iiif
+  import: cuefuse_plugins.formats.iiif:IiifWriter
+  summary: 'A IIIF Presentation 3 manifest: one canvas, with a range for each story.'
+- kind: writer
   name: json
   import: cuefuse_plugins.formats.json_writers:JsonWriter
-  summary: Segments with the model and settings that made them, or a track's rows.
+  summary: Each story's whole record, with the model and settings that made them; or a track's rows.
+- kind: writer
+  name: md
+  import: cuefuse_plugins.formats.markdown:MarkdownWriter
+  summary: 'Show notes: each chapter with its time and its summary.'
+- kind: writer
+  name: mmif
+  import: cuefuse_plugins.formats.mmif:MmifWriter
+  summary: 'MMIF: a time frame for each story, aligned with its transcript, and a time point for its key frame.'
 - kind: writer
   name: otio
   import: cuefuse_plugins.formats.otio:OtioWriter
   extra: otio
   summary: A timeline with a clip of picture and sound for each segment, on whole frames and at the source's timecode.
+- kind: writer
+  name: pbcore
+  import: cuefuse_plugins.formats.pbcore:PBCoreWriter
+  summary: A PBCore 2.1 description document, with a part for each story.
 - kind: writer
   name: podcast
   import: cuefuse_plugins.formats.json_writers:PodcastWriter

@@ -64,6 +64,7 @@ from .io.media.eia608 import caption_lines as caption_lines
 from .io.recordings.dataset import Dataset as Dataset
 from .io.recordings.recording import Recording as Recording
 from .model.adaptation import adapt as adapt
+from .model.api import describe as describe
 from .model.api import extract as extract
 from .model.api import segment as segment
 from .model.api import train as train
@@ -123,6 +124,10 @@ from .timeline.segments import UNKNOWN as UNKNOWN
 from .timeline.segments import Segment as Segment
 from .timeline.segments import Segments as Segments
 from .timeline.segments import clock as clock
+from .timeline.stories import Broadcast as Broadcast
+from .timeline.stories import KeyFrame as KeyFrame
+from .timeline.stories import Sentence as Sentence
+from .timeline.stories import Story as Story
 from .timeline.tracks import Points as Points
 from .timeline.tracks import Series as Series
 from .timeline.tracks import Spans as Spans

@@ -19,6 +19,7 @@ def cut(
     stories: Annotated[bool, Option("--stories", help="Write a file for each story.")] = False,
     no_commercials: Annotated[bool, Option("--no-commercials", help="Leave the commercials out.")] = False,
     exact: Annotated[bool, Option("--exact", help="Encode again, to cut on the frame and the sample.")] = False,
+    pictures: Annotated[bool, Option("--pictures", help="Put a JPEG of each story or chapter beside it.")] = False,
     labels: Annotated[Path | None, Option(help="The segments, if not in the label file beside INPUT.")] = None,
 ) -> None:
     """Write a copy with chapters inside, a file for each story, or a copy without commercials.
@@ -37,6 +38,7 @@ def cut(
         pipeline=shared.pipeline,
         model=shared.model,
         exact=exact,
+        pictures=pictures,
         vocabulary=shared.names,
         overwrite=shared.overwrite,
         also_read=files_read(shared, [recording]),

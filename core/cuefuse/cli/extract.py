@@ -21,4 +21,4 @@ def extract(
     finder = TrackFinder(track, **shared.choice)
     extractors = finder.pipeline.track_index.providers.behind([track]) if not finder.segmenter else []
     destination = ResultOutput(shared, f"extract {track}", [source], output, finder.pipeline, extractors)
-    destination.deliver(shared.workers.each(finder.extract, destination.recordings, registry=shared.registry))
+    destination.deliver(finder.extract)

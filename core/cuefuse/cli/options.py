@@ -75,6 +75,12 @@ class Shared:
         list[str] | None,
         in_panel("Reading", "Names for Whisper to expect, between commas, or a file of them.", metavar="NAMES"),
     ] = None
+    name_pattern: Annotated[
+        str | None,
+        in_panel(
+            "Reading", "How paths give the broadcast, as in '{channel}/%Y-%m-%d %H%M {programme}'.", metavar="PATTERN"
+        ),
+    ] = None
     llm: Annotated[
         str | None, in_panel("Language model", "Send the words to this model, as one more cue.", metavar="MODEL")
     ] = None
@@ -148,7 +154,7 @@ class Shared:
                 "give --llm and --llm-url together, as in --llm qwen3 --llm-url http://localhost:11434/v1."
             )
         llm = LanguageModel(self.llm, self.llm_url) if self.llm and self.llm_url else None
-        reading = {name: getattr(self, name) for name in READING}
+        reading = {name: getattr(self, name) for name in (*READING, "name_pattern")}
         return Dataset(*inputs, registry=self.registry, index=index, without=without, llm=llm, **reading)
 
     def recording(self, path: Path) -> "Recording":

@@ -1,23 +1,22 @@
 """cuefuse segment"""
 
 import logging
-from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
 from cuefuse.cli import options
-from cuefuse.cli.results import ResultOutput
+from cuefuse.cli.results import Result, ResultOutput
 from cuefuse.extraction.batch.outcome import Outcome
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.problems import validated
-from cuefuse.timeline.segments import Segments
 
 log = logging.getLogger(__name__)
 
 
-@options.taking(*options.MODEL, *options.FORMAT, *options.READING, *options.LLM, *options.RUNNING)
+@options.taking(*options.MODEL, *options.FORMAT, *options.READING, "name_pattern", *options.LLM, *options.RUNNING)
 def segment(
     shared: options.Shared,
     inputs: options.Inputs,
@@ -31,12 +30,9 @@ def segment(
     controls = validated(Controls, {"count": count, "shortest": shortest, "detail": detail}, prefix="--")
     segmenter = Segmenter(fast=fast, **shared.choice)
     destination = ResultOutput(shared, "segment", inputs, output, segmenter.pipeline)
-    outcomes = segmenter.each(destination.recordings, controls=controls, workers=shared.workers)
-    destination.deliver(_saying_which(outcomes, segmenter))
 
-
-def _saying_which(outcomes: Iterable[Outcome[Segments]], segmenter: Segmenter) -> Iterator[Outcome[Segments]]:
-    for outcome in outcomes:
-        if not outcome.error and (used := outcome.result.meta["model"]) != segmenter.pipeline.name:
+    def say_which(outcome: Outcome[Result]) -> None:
+        if (used := outcome.result.meta["model"]) != segmenter.pipeline.name:
             log.info("%s: using the %s preset.", outcome.recording.id, used)
-        yield outcome
+
+    destination.deliver(partial(segmenter.segment, controls=controls), say_which)

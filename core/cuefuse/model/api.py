@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from cuefuse.config.vocabulary import with_vocabulary
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.describing import described_labels
 from cuefuse.model.examples import Data
 from cuefuse.model.loading import Loadable, load_pipeline
 from cuefuse.model.model import Model
@@ -50,6 +52,22 @@ def segment(
     return segmenter.segment(
         replace(recording, llm=llm or recording.llm), controls=Controls(count=count, shortest=shortest, detail=detail)
     )
+
+
+def describe(
+    segments: Segments,
+    recording: Input,
+    *,
+    pipeline: Loadable | None = None,
+    model: Loadable | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    registry: Registry | None = None,
+) -> Segments:
+    """Labels or corrected segments, with `stories` that are records of this recording, as those of `segment` are."""
+    segmenter = Segmenter(pipeline=pipeline, model=model, overrides=overrides, registry=registry)
+    registry = segmenter.pipeline.registry
+    recording = Recording.from_path(recording, registry=registry)
+    return described_labels(segments, recording, partial(segmenter.model_for, recording), registry)
 
 
 def extract(

@@ -24,9 +24,9 @@ class Finished:
     def __init__(self, pipeline: Config, model: Model | None, also_using: Iterable[Extractor] = ()) -> None:
         self._pipeline = pipeline
         self._plugins = [*plugins_in(pipeline.spec), *pipeline.extractors(), *also_using]
-        self._key: str | None = None
+        self.key: str | None = None
         if not pipeline.foreign():
-            self._key = key_of(
+            self.key = key_of(
                 installation_key(pipeline.registry),
                 [(model or pipeline).name, pipeline.preset, pipeline.to_data(), model and bundle.pack(model.state)],
                 [plugin_key(plugin, pipeline.registry, Cache()) for plugin in self._plugins],
@@ -34,7 +34,7 @@ class Finished:
 
     def remember(self, recording: Recording, asked: object, cache: Cache, compute: Callable[[], State]) -> State:
         """`asked` is whatever else the result depends on, as JSON values."""
-        if self._key is None:
+        if self.key is None:
             return compute()
         extraction = self._pipeline.extraction(cache)
         source = extraction.source(recording)
@@ -45,4 +45,4 @@ class Finished:
         sidecars = [source.key_for(want) for want in wants if isinstance(want, Sidecar | Package)]
         files = recording.id, str(recording.media), source.media_key, source.transcript_key, sidecars
         notes = source.info.notes  # asking for them says them, on a rerun too
-        return cache.remember("facts", key_of(self._key, asked, files, notes, source.key_for(Chat())), compute)
+        return cache.remember("facts", key_of(self.key, asked, files, notes, source.key_for(Chat())), compute)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +13,7 @@ from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
+from cuefuse.model.describing import described
 from cuefuse.model.examples import Data
 from cuefuse.model.finished import Finished
 from cuefuse.model.llm_branch import with_llm_branch
@@ -58,7 +59,14 @@ class Segmenter:
         controls: Controls | None = None,
     ) -> Segments:
         recording = Recording.from_path(recording, registry=self.pipeline.registry)
-        asked, cache = controls or Controls(), cache or Cache()
+        cache = cache or Cache()
+        return self._described(self._found(recording, cache, controls), recording, cache)
+
+    def _described(self, segments: Segments, recording: Recording, cache: Cache) -> Segments:
+        return described(segments, recording, partial(self.model_for, recording, cache), cache, self.pipeline.registry)
+
+    def _found(self, recording: Recording, cache: Cache, controls: Controls | None) -> Segments:
+        asked = controls or Controls()
 
         def analyse() -> State:
             segments = self.model_for(recording, cache).analyse(recording, asked, cache=cache).segments
@@ -73,4 +81,5 @@ class Segmenter:
         """Segment files and folders in parallel. Each outcome has its `recording`, and a `result` or an `error`."""
         registry = self.pipeline.registry
         recordings = Dataset(*as_inputs(data), registry=registry, index=False)
-        return (workers or Workers()).each(partial(self.segment, controls=controls), recordings, registry=registry)
+        outcomes = (workers or Workers()).each(partial(self._found, controls=controls), recordings, registry=registry)
+        return (o if o.error else replace(o, result=self._described(o.result, o.recording, Cache())) for o in outcomes)

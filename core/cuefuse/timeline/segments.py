@@ -11,6 +11,7 @@ import numpy as np
 from cuefuse.base.arrays import Floats
 from cuefuse.timeline import display
 from cuefuse.timeline.intervals import union
+from cuefuse.timeline.stories import Broadcast, Describer, Story
 
 if TYPE_CHECKING:
     import pandas
@@ -58,12 +59,30 @@ class Segments(Sequence[Segment]):
     """Segments in order of their start.
 
     `meta` holds JSON facts about where they came from: `recording`, `media`, `duration`, `model`, `settings`,
-    `frame_rate` and `timecode`, as far as they are known.
+    `frame_rate` and `timecode`, as far as they are known. `describer` looks into their recording, for `stories`.
     """
 
-    def __init__(self, segments: Iterable[Segment] = (), *, meta: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        segments: Iterable[Segment] = (),
+        *,
+        meta: Mapping[str, Any] | None = None,
+        describer: Describer | None = None,
+    ) -> None:
         self._segments = tuple(sorted(segments, key=lambda segment: (segment.start, segment.end)))
         self.meta = dict(meta or {})
+        self.describer = describer or Describer()
+
+    @property
+    def stories(self) -> list[Story]:
+        """Each segment as a record, with what is said and seen in it."""
+        checked = [self.describer.is_checked if s.checked is None else s.checked for s in self]
+        return [Story(s.start, s.end, s.label, s.title, checked[n], n, self.describer) for n, s in enumerate(self)]
+
+    @property
+    def broadcast(self) -> Broadcast:
+        """The recording's channel, programme and air time."""
+        return self.describer.broadcast()
 
     @overload
     def __getitem__(self, index: int) -> Segment: ...
@@ -100,7 +119,7 @@ class Segments(Sequence[Segment]):
     def closed_at(self, duration: float) -> "Segments":
         """The same segments, with an open end put at the end of the recording."""
         closed = (replace(s, end=max(duration, s.start)) if math.isinf(s.end) else s for s in self)
-        return Segments(closed, meta=self.meta)
+        return Segments(closed, meta=self.meta, describer=self.describer)
 
     def to_frame(self) -> "pandas.DataFrame":
         """A data frame with the columns start, end, label, title, confidence and label_confidence."""

@@ -77,6 +77,8 @@ class JsonReader(Reader):
         parsed = _parsed(text)
         document = _validated({"segments": parsed} if isinstance(parsed, list) else parsed)
         unit = 1000 if counts_milliseconds(parsed) else 1
+        # A model's result that is given as labels is trusted, as it is in the formats that have no `checked`.
+        is_proposal = document.model and not any(c.checked or c.start_checked for c in document.chapters)
         segments = [
             Segment(
                 c.start / unit,
@@ -84,7 +86,7 @@ class JsonReader(Reader):
                 c.label or "",
                 c.title or "",
                 c.confidence,
-                checked=c.checked,
+                checked=None if is_proposal else c.checked,
                 label_confidence=c.label_confidence,
                 start_checked=c.start_checked,
                 dismissed=c.dismissed,

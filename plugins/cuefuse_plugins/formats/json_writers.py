@@ -1,20 +1,23 @@
 """Results as JSON: our own, and Podcasting 2.0 chapters."""
 
+import base64
 import json
 import math
 from typing import Any
 
 import numpy as np
+from pydantic import Field
 
-from cuefuse import Floats, Segments, Series, Text, Track, Writer, __version__, headings
+from cuefuse import Floats, Segments, Series, Story, Text, Track, Writer, __version__, headings
 
 
 class JsonWriter(Writer):
-    """Segments with the model and settings that made them, or a track's rows."""
+    """Each story's whole record, with the model and settings that made them; or a track's rows."""
 
     name = "json"
     suffix = ".segments.json"
     open_ended = True
+    records: bool = Field(True, description="Give each segment its summary, transcript, terms, names and key frame.")
 
     def segments(self, segments: Segments) -> str:
         rows = [
@@ -32,6 +35,11 @@ class JsonWriter(Writer):
             for s in segments
         ]
         facts = {name: fact for name, fact in segments.meta.items() if name != "source"}
+        if self.records and segments.describer.has_recording:
+            channel, programme, aired = segments.broadcast
+            rows = [row | _record(story) for row, story in zip(rows, segments.stories, strict=True)]
+            facts |= {"channel": channel or None, "programme": programme or None, "aired": aired and aired.isoformat()}
+            facts |= {"failed": failed} if (failed := segments.describer.failed) else {}
         return _dumped({"cuefuse": __version__, **facts, "segments": rows})
 
     def track(self, track: Track) -> str:
@@ -64,6 +72,21 @@ class PodcastWriter(Writer):
             for s in segments
         ]
         return _dumped({"version": "1.2.0", "chapters": chapters})
+
+
+def _record(story: Story) -> dict[str, Any]:
+    frame = story.key_frame
+    return {
+        "checked": story.checked,
+        "summary": story.summary,
+        "terms": list(story.terms),
+        "people": story.people,
+        "places": story.places,
+        "organisations": story.organisations,
+        "transcript": [s._asdict() | {"start": round(s.start, 3), "end": round(s.end, 3)} for s in story.transcript],
+        "key_frame": frame
+        and {"time": frame.time, "image": f"data:image/jpeg;base64,{base64.b64encode(frame.jpeg).decode()}"},
+    }
 
 
 def _with_nulls(values: Floats) -> Any:

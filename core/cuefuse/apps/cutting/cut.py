@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
@@ -19,6 +19,7 @@ from cuefuse.extraction.labels import labels_of
 from cuefuse.extraction.source import Source
 from cuefuse.io.exchange.reading import read_labels
 from cuefuse.io.exchange.writing import render
+from cuefuse.io.media.key_frames import key_frames, picture_size
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.corrections import whole_segmentation
@@ -48,6 +49,7 @@ def cut(
     pipeline: "PathLike | Pipeline | None" = None,
     model: "PathLike | Model | None" = None,
     exact: bool = False,
+    pictures: bool = False,
     vocabulary: Iterable[str] = (),
     overwrite: bool = False,
     also_read: Iterable[Path] = (),
@@ -57,6 +59,7 @@ def cut(
 
     The segments are those given (or in that label file), else those that `pipeline` or `model` finds, else the
     recording's own labels, else a preset's. Nothing is encoded again unless `exact`. Returns the media files written.
+    With `pictures`, each story's or chapter's key frame is put beside them.
     An existing file needs `overwrite`, unless the same call wrote it. Those `also_read` are never replaced.
     """
     if mode not in get_args(Mode):
@@ -81,7 +84,7 @@ def cut(
         segments = segments.closed_at(source.info.duration)
     elif not (pipeline or model) and (recording.labels or mode != "chapters"):
         segments = _labels(source, registry)
-    return job.write(whole_segmentation(segments, propose), mode)
+    return job.write(whole_segmentation(segments, propose), mode, pictures=pictures)
 
 
 def _labels(source: Source, registry: Registry) -> Segments | None:
@@ -107,11 +110,12 @@ class _Cut:
         if self.has_picture and not self.exact and not media.index().stamped:
             raise CuefuseError(f"{media.path}: does not say when each picture is shown, so it needs --exact.")
 
-    def write(self, segments: Segments, mode: Mode) -> list[Path]:
+    def write(self, segments: Segments, mode: Mode, *, pictures: bool) -> list[Path]:
         plans = {"chapters": self._with_chapters, "stories": self._stories, "no-commercials": self._without_commercials}
         copies, destination = plans[mode](segments), self.destination
         paths = [copy.path for copy in copies]
-        outdated = destination.outdated(paths)
+        jpegs = self._pictures(segments if mode == "chapters" else self._kept(segments)) if pictures else {}
+        outdated = destination.outdated(paths, jpegs)
         beside: dict[Path, Segments | Text] = {}
         for suffix, path in destination.transcripts.items():
             text = Source(replace(self.source.recording, transcript=path), Cache(), self.registry).transcript
@@ -122,10 +126,29 @@ class _Cut:
         write_copies(self.source.media, copies, destination.file_type, destination.outputs, exact=self.exact)
         for path, content in texts.items():
             destination.outputs.write(path, content)
+        for path, jpeg in jpegs.items():
+            with destination.outputs.replacing(path, media=True) as scratch:
+                scratch.write_bytes(jpeg)
         for path in outdated:
             path.unlink(missing_ok=True)
             log.info("Removed %s, which was part of the result that this one replaces.", path)
         return paths
+
+    def _kept(self, segments: Segments) -> list[Segment]:
+        duration = self.source.info.duration
+        return [s for s in segments if s.label != COMMERCIAL and min(s.end, duration) - s.start > TOUCHING]
+
+    def _pictures(self, chapters: Sequence[Segment]) -> dict[Path, bytes]:
+        media = self.source.media
+        if not (self.source.info.has_picture and (size := picture_size(media))):
+            log.warning("%s: has no picture, so its chapters get none.", media.path)
+            return {}
+        frames = key_frames(media, [(chapter.start, chapter.end) for chapter in chapters], width=size[0])
+        return {
+            self.destination.picture(number, len(chapters), one_line(heading(chapter))): frame.jpeg
+            for number, (chapter, frame) in enumerate(zip(chapters, frames, strict=True), 1)
+            if frame
+        }
 
     def _with_chapters(self, segments: Segments) -> list[Copy]:
         edit = EditList(np.array([[0.0, self.source.info.duration]]))
@@ -146,8 +169,7 @@ class _Cut:
         return [Copy(self.destination.path, edit, edit.chapters(segments, without=commercials))]
 
     def _stories(self, segments: Segments) -> list[Copy]:
-        duration = self.source.info.duration
-        stories = [s for s in segments if s.label != COMMERCIAL and min(s.end, duration) - s.start > TOUCHING]
+        duration, stories = self.source.info.duration, self._kept(segments)
         if not stories:
             raise CuefuseError(f"{self.source.recording.path}: has no stories among its segments.")
         copies = []

@@ -18,7 +18,7 @@ from cuefuse.plugin.registry import Registry
 
 log = logging.getLogger(__name__)
 
-CHAPTERS_SUFFIX = ".segments.csv"
+CHAPTERS_SUFFIX, PICTURE_SUFFIX = ".segments.csv", ".jpg"
 _NOT_IN_NAMES = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*.]')  # dots would read as a language or as `.chapters`
 _NAME_BYTES = 120
 
@@ -53,8 +53,12 @@ class Destination:
             self.checked_files([path])
 
     def story(self, number: int, count: int, title: str) -> Path:
-        words = " ".join(_NOT_IN_NAMES.sub(" ", title).split()).encode()[:_NAME_BYTES].decode(errors="ignore")
-        return self.path / (f"{number:0{max(len(str(count)), 2)}} {words}".strip() + self._suffix)
+        return self.path / (_numbered(number, count, title) + self._suffix)
+
+    def picture(self, number: int, count: int, title: str) -> Path:
+        """Beside its story, or beside the copy that holds its chapter."""
+        name = _numbered(number, count, title) + PICTURE_SUFFIX
+        return self.path / name if self._mode == "stories" else self.path.with_name(f"{self.path.stem} {name}")
 
     def checked_files(self, copies: Collection[Path]) -> list[Path]:
         """These copies and the files beside them. It is an error if one may not be written."""
@@ -64,16 +68,24 @@ class Destination:
             self.outputs.check(path, media=path in copies)
         return files
 
-    def outdated(self, copies: Collection[Path]) -> list[Path]:
-        """What an earlier cut wrote that would be wrong beside these copies: its other stories, and its subtitles."""
-        kept = {path.resolve() for path in [*self.checked_files(copies), *self._read]}
-        found = set(filter(self.outputs.is_own, self.path.glob("[0-9][0-9]*"))) if self._mode == "stories" else set()
+    def outdated(self, copies: Collection[Path], pictures: Collection[Path]) -> list[Path]:
+        """What an earlier cut wrote that would be wrong beside these: its other stories, pictures and subtitles."""
+        for path in pictures:
+            self.outputs.check(path, media=True)
+        kept = {path.resolve() for path in [*self.checked_files(copies), *pictures, *self._read]}
+        pictured = self.path.parent.glob(f"{glob.escape(self.path.stem)} [0-9][0-9]*{PICTURE_SUFFIX}")
+        found = set(filter(self.outputs.is_own, self.path.glob("[0-9][0-9]*") if self._mode == "stories" else pictured))
         for copy in filter(Path.exists, copies if self.outputs.overwrite else ()):
             for path in copy.parent.glob(f"{glob.escape(copy.stem)}.*"):
                 is_beside = re.fullmatch(r"(\.[\w-]{2,8})?\.(vtt|srt|csv)", path.name.removeprefix(copy.stem))
                 if is_beside and (is_result_of("cut stories", path) or is_result_of("cut no-commercials", path)):
                     found.add(path)
         return sorted(path for path in found if path.resolve() not in kept)
+
+
+def _numbered(number: int, count: int, title: str) -> str:
+    words = " ".join(_NOT_IN_NAMES.sub(" ", title).split()).encode()[:_NAME_BYTES].decode(errors="ignore")
+    return f"{number:0{max(len(str(count)), 2)}} {words}".strip()
 
 
 def _transcripts(recording: Recording, registry: Registry) -> dict[str, Path]:

@@ -22,7 +22,7 @@ def render(result: Segments | Track, format: str | Writer, *, registry: Registry
     if isinstance(result, Track):
         return writer.track(result)
     if not writer.open_ended and any(math.isinf(segment.end) for segment in result):
-        if duration := result.meta.get("duration"):
+        if duration := result.meta.get("duration") or result.describer.duration():
             return writer.segments(result.closed_at(duration))
         raise CuefuseError(
             f"the {writer.name} format needs the end of the last segment, and these labels give starts only. "

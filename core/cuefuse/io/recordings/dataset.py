@@ -24,7 +24,8 @@ class Dataset(Sequence[Recording]):
 
     A recording's id is its path from the folder given, without the suffix. With `index`, a folder's `index.csv` gives
     groups and whole-clip labels. The file `without` is passed over unless it is named. With `llm`, that language
-    model is one more cue for every recording.
+    model is one more cue for every recording. A `name_pattern`, such as "{channel}/%Y-%m-%d {programme}", reads the
+    broadcast out of each path.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class Dataset(Sequence[Recording]):
         sound_track: int | None = None,
         channel: Channel | None = None,
         llm: LanguageModel | None = None,
+        name_pattern: str | None = None,
         registry: Registry | None = None,
         index: bool = True,
         without: Path | None = None,
@@ -46,7 +48,10 @@ class Dataset(Sequence[Recording]):
         for given in inputs:
             for recording in [given] if isinstance(given, Recording) else finder.find(Path(given)):
                 found.setdefault((recording.media, recording.transcript), recording)
-        self._recordings = _with_distinct_ids([replace(each, llm=llm) if llm else each for each in found.values()])
+        more: dict[str, Any] = {
+            name: value for name, value in {"llm": llm, "name_pattern": name_pattern}.items() if value
+        }
+        self._recordings = _with_distinct_ids([replace(each, **more) if more else each for each in found.values()])
 
     @overload
     def __getitem__(self, index: int) -> Recording: ...

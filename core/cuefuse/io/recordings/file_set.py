@@ -8,6 +8,7 @@ from typing import get_args
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.language_model import LanguageModel
+from cuefuse.io.recordings.name_patterns import compiled
 from cuefuse.plugin.streams import Channel
 
 
@@ -18,7 +19,8 @@ class FileSet:
     `labels` is a label file; without one, the media's own chapters serve. `clip_label` labels the whole recording.
     Recordings of one `group` stay on one side of every split. `encoding` is that of the text files, and `sound_track`
     and `channel` pick what is heard, which is otherwise judged from the sound.
-    `llm` is a language model that may be sent its words.
+    `llm` is a language model that may be sent its words. `name_pattern` says how its path gives its channel,
+    programme and air time.
     """
 
     id: str
@@ -31,12 +33,15 @@ class FileSet:
     sound_track: int | None = None
     channel: Channel | None = None
     llm: LanguageModel | None = None
+    name_pattern: str | None = None
 
     def __post_init__(self) -> None:
         if not (self.media or self.transcript):
             raise CuefuseError(f"{self.id}: a recording needs media or a transcript.")
         if self.channel not in (None, *get_args(Channel)):
             raise CuefuseError(f"the channel is left, right or both, not {self.channel!r}.")
+        if self.name_pattern:
+            compiled(self.name_pattern)  # a wrong one is refused before any work
         for name in ("media", "transcript", "labels"):
             if path := getattr(self, name):
                 object.__setattr__(self, name, Path(path).absolute())  # workers have other working folders
