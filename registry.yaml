@@ -576,6 +576,10 @@ plugins:
   import: cuefuse_plugins.titlers.plain:Plain
   default: true
   summary: The segment's label and its number, as in "Story 3". A commercial is "Commercial".
+- kind: titler
+  name: written
+  import: cuefuse_plugins.titlers.written:Written
+  summary: A title written by a small local model in English, and made of key phrases in other languages.
 - kind: reader
   name: ass
   import: cuefuse_plugins.formats.other_subtitles:AssReader

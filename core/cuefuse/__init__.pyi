@@ -8,6 +8,7 @@ from .apps.review.pages import write_review_page as write_review_page
 from .base.arrays import Array as Array
 from .base.arrays import Floats as Floats
 from .base.arrays import State as State
+from .base.cores import available_cores as available_cores
 from .base.errors import CuefuseError as CuefuseError
 from .base.errors import PluginError as PluginError
 from .base.errors import import_extra as import_extra

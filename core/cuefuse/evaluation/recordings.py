@@ -73,5 +73,6 @@ class LabelledRecordings(LabelledData):
 
 
 def _answer(segmenter: Segmenter, recording: Recording, cache: Cache) -> tuple[Segments, Scores]:
-    analysis = segmenter.model_for(recording, cache).analyse(recording, cache=cache)
+    model = segmenter.model_for(recording, cache)
+    analysis = model.under(model.pipeline.changed({"titlers": []})).analyse(recording, cache=cache)
     return analysis.segments, analysis.scores

@@ -25,3 +25,4 @@ fusion:
       network: {width: 56, spread: 0.75, epochs: 8, dropout: 0.3}
 decoder:
   durations: {shortest: 10}
+titlers: [written, plain]

@@ -130,4 +130,4 @@ fusion:
 decoder:
   # A new channel is harder than the training folds, so it asks a little more of each boundary.
   durations: {detail: -0.25, shortest: 7, lean: 1, switch: 3, least: 0.5, labels: [commercial_odds, label_odds]}
-titlers: [headline, phrases, plain]
+titlers: [headline, written, plain]

@@ -57,7 +57,8 @@ class Spelling:
             own = next((form for form in (word, self.usual(lower)) if not form[1:].islower() and form != lower), "")
             if own and len(word) > 1 and (own == word or lower not in stop_words(self.language)):
                 return own
-            styled = _headline_word(lower, self.language)
+            is_name = self.usual(lower).istitle() and lower not in stop_words(self.language)
+            styled = lower.capitalize() if is_name else _headline_word(lower, self.language)
             return styled[:1].upper() + styled[1:] if opens or not _PLAIN_WORD.search(text, found.end()) else styled
 
         return _PLAIN_WORD.sub(cased, text)
