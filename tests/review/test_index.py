@@ -52,6 +52,8 @@ def test_the_index_agrees_with_the_pages_and_notices_new_files(page, serve, tmp_
     expect(page.locator(".problem")).to_contain_text("faulty.chapters.csv, line 3")
     page.get_by_role("link", name="cuefuse").click()
     expect(row(page, "part 10").locator(".standing")).to_have_text(inside)
+    (tmp_path / "<b>faulty.chapters.csv").write_text("start,end\n0,50\n")
+    expect(page.locator(".why")).to_have_count(0)
 
 
 def test_a_slow_recording_shows_its_progress_and_holds_up_no_other(page, serve, tmp_path, monkeypatch):

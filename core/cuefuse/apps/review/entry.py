@@ -77,9 +77,7 @@ class Entry:
 
     @property
     def failure(self) -> str:
-        """Why its analysis failed. A language model's error names the server, which no page may."""
-        problem, llm = self.analysis.problem if self.analysis else "", self.recording.llm
-        return "The language model failed. The terminal says why." if llm and llm.url in problem else problem
+        return shown_problem(self.analysis, self.recording)
 
     def start_analysis(self) -> Task:
         with self.lock:
@@ -87,9 +85,10 @@ class Entry:
             return self.analysis
 
     def analyse(self) -> None:
-        self._analysed_from, self.review, self.doubts = self._inputs(), None, []
+        self._analysed_from, self.review, self.doubts = None, None, []
         if not self.read():  # a faulty label file is refused before any decoding
             raise CuefuseError(self.fault)
+        self._analysed_from = self._inputs()
         review = Review(self.recording, self._models.segmenter.model_for(self.recording))
         self.model_name, self.doubts = review.model_name, review.doubts()
         if self.is_open:
@@ -145,6 +144,12 @@ class Entry:
 
     def _inputs(self) -> object:
         return _stamps(replace(self.label_file.recording, labels=None)), self._models.segmenter
+
+
+def shown_problem(task: Task | None, recording: Recording) -> str:
+    """Why work on a recording failed. A language model's error names the server, which no page may."""
+    problem, llm = task.problem if task else "", recording.llm
+    return "The language model failed. The terminal says why." if llm and llm.url in problem else problem
 
 
 def _stamps(recording: Recording) -> object:

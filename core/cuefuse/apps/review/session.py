@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Lock
 
-from cuefuse.apps.review.entry import Entry
+from cuefuse.apps.review.entry import Entry, shown_problem
 from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.task import Task, running
 from cuefuse.apps.review.templates import Place, Row, filled, in_natural_order
@@ -97,7 +97,7 @@ class ReviewSession:
             "by_name": by_name,
             "checked": len(self._checked()),
             "progress": adapting.progress if adapting and adapting.is_alive() else None,
-            "problem": adapting.problem if adapting else "",
+            "problem": shown_problem(adapting, self.entries[0].recording),
             "path": self._models.adapted,
         }
         return filled(template, title="Recordings", rows=rows, model=self._models.name, teaching=teaching)

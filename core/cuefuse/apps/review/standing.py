@@ -47,7 +47,7 @@ class Standing:
 
     @cached_property
     def share(self) -> float:
-        return 1 - sum(row.duration for row in self._rows if not row.checked) / self.duration
+        return round(1 - sum(row.duration for row in self._rows if not row.checked) / self.duration, 9)
 
     @cached_property
     def places(self) -> list[float]:
@@ -58,7 +58,7 @@ class Standing:
     def text(self) -> str:
         """Such as "40% and 2 places checked"."""
         percent, count = math.floor(round(self.share * 100, 6)), len(self.places)
-        parts = [f"{percent}%"] * (self.share > 1e-6) + [f"{count} place{'s' * (count > 1)}"] * (count > 0)
+        parts = [f"{percent}%"] * (self.share > 0) + [f"{count} place{'s' * (count > 1)}"] * (count > 0)
         return f"{' and '.join(parts) or 'not'} checked"
 
     def to_json(self) -> dict[str, Any]:

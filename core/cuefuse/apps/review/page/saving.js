@@ -8,6 +8,7 @@ const STOPPED = { status: null, message: "cuefuse review has stopped." };
 class Saver {
   #revision = data.saving?.revision;
   #saved = draft.state;
+  #kept = null;
   #isBusy = false;
 
   get unsaved() {
@@ -81,7 +82,9 @@ class Saver {
     byId("download").hidden = !this.unsaved;
     if (!this.unsaved) return;
     setText("saved", "Not saved");
-    keptEdits.write({ revision: this.#revision ?? data.saving.revision, state: draft.state });
+    // Once only, so that a tab left open does not bring back what a later review has saved.
+    if (this.#kept !== draft.state) keptEdits.write({ revision: this.#revision ?? data.saving.revision, state: draft.state });
+    this.#kept = draft.state;
   }
 }
 
