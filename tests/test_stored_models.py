@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import cuefuse
+from cuefuse.base import bundle
 from cuefuse.testing import write_shows
 
 STORED = Path(__file__).with_name("stored") / "format-1"
@@ -70,3 +71,11 @@ def test_rewritten_columns_keep_the_weights_that_were_listed_for_them(tmp_path):
     settings = {"extends": "news", "fusion": {"late": {"branches": {"marks": marks}}}}
     (tmp_path / "old.yaml").write_text(json.dumps(settings))
     assert cuefuse.Pipeline.load(tmp_path / "old.yaml").spec.fusion.late.branches["marks"].classifier.weights == (3,)
+
+
+def test_a_stored_model_keeps_the_whisper_that_large_meant(tmp_path):
+    stored = bundle.unpack((STORED / "model.cuefuse").read_bytes(), limit=2**28, json_limit=2**28)
+    stored["pipeline"].setdefault("extractors", {})["whisper"] = {"model": "large"}
+    (tmp_path / "large.cuefuse").write_bytes(bundle.pack(stored))
+    settings = cuefuse.Model.load(tmp_path / "large.cuefuse").pipeline.to_data()
+    assert settings["extractors"]["whisper"]["model"] == "openai/whisper-large"

@@ -12,7 +12,17 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.config.format1.commercials import commercial_as_fusion
 from cuefuse.config.format1.networks import networks_to_fusions
 
-STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion, networks_to_fusions]
+
+def large_as_v1(pipeline: dict[str, Any], state: State) -> None:
+    """Whisper's `large` was its first large model, with whose words a stored model was fitted."""
+    for section in ("extractors", "fast") if state else ():
+        for alias, settings in (pipeline.get(section) or {}).items():
+            is_large = isinstance(settings, dict) and settings.get("model") == "large"
+            if is_large and str(settings.get("use", alias)).rpartition(":")[2] in ("whisper", "caption_lag"):
+                settings["model"] = "large-v1"
+
+
+STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion, networks_to_fusions, large_as_v1]
 
 
 def migrated(pipeline: dict[str, Any], state: State, *, name: str) -> tuple[dict[str, Any], State]:
