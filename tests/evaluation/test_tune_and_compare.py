@@ -64,7 +64,7 @@ def test_compare_adds_each_modality_and_late_fusion_and_draws_curves(clips, tabl
     assert min(f1[""], f1["late"]) > max(f1["sound alone"], f1["picture alone"])
     assert list(comparison.learning[name])[1:] == pytest.approx([38, 75, 150], abs=1)
     page = comparison.to_html()
-    assert page.count("<svg") == 3 and "&lt;b&gt;$mine$" in page and "<b>" not in page
+    assert page.partition("<main>")[2].count("<svg") == 3 and "&lt;b&gt;$mine$" in page and "<b>" not in page
     assert not re.search(r'(src|href)="(?!#)', page)
 
 

@@ -24,6 +24,7 @@ from cuefuse.plugin.registry import Registry
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)
 """Of the training data, for the learning curves."""
+LOWER_IS_BETTER = ("pk", "window_diff")
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,6 +32,7 @@ class Comparison(Tabulated):
     """A report for each pipeline, by name.
 
     `learning` gives F1 by the number of training items, which `unit` names. `skipped` says why a variant has no report.
+    `kinds` says of each whether it was "named", or added as a "variant" or a "baseline".
     """
 
     unit: str
@@ -38,6 +40,10 @@ class Comparison(Tabulated):
     reports: dict[str, Report] = field(default_factory=dict)
     learning: dict[str, dict[int, float]] = field(default_factory=dict)
     skipped: dict[str, str] = field(default_factory=dict)
+    kinds: dict[str, str] = field(default_factory=dict)
+
+    def _ranked(self) -> dict[str, Report]:
+        return dict(sorted(self.reports.items(), key=lambda item: -item[1].f1))
 
     def heading(self) -> str:
         return f"{next(iter(self.reports.values())).heading()}, folds: {self.folds}"
@@ -45,21 +51,28 @@ class Comparison(Tabulated):
     def rows(self) -> list[dict[str, Any]]:
         """The best first."""
         return [
-            {"pipeline": name, **report.summary()}
+            {"pipeline": name, "kind": self.kinds[name], **report.summary()}
             | ({"story_f1": report["stories"].f1} if "stories" in report.parts else {})
             | report.all_figures()
-            for name, report in sorted(self.reports.items(), key=lambda item: -item[1].f1)
+            for name, report in self._ranked().items()
         ]
 
     def notes(self) -> list[str]:
         warnings = [f"{name}: {text}" for name in self.learning for text in self.reports[name].warnings]
-        return warnings + [f"{name} was left out: {cause}" for name, cause in self.skipped.items()]
+        errors = [column for column in self.cells()[0] if column in LOWER_IS_BETTER]
+        reading = [
+            "Ranked by F1, the best first; the interval is its 95% bootstrap interval. Higher is better"
+            + (f", except for {' and '.join(errors)}." if errors else "."),
+            f"Every row is refitted on each fold's training {self.unit} and scored on the rest, so the figures for "
+            f"{', '.join(self.learning)} are not those of any model that is fitted already. `evaluate -m` gives those.",
+        ]
+        return reading + warnings + [f"{name} was left out: {cause}" for name, cause in self.skipped.items()]
 
     def to_html(self) -> str:
         """One page that needs no other file, with the table and the precision-recall, ROC and learning curves."""
         from cuefuse.evaluation.page import comparison_page
 
-        return comparison_page(self._repr_html_(), self.reports, self.learning, self.unit)
+        return comparison_page(self, self._ranked(), self.learning, self.unit)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         outputs.save("comparison", path, self.to_html(), (), overwrite)
@@ -101,10 +114,12 @@ def compare(
         others |= {
             f"{names[0]}, {name}": own for name, own in fusion_variants(first, labelled.modalities(first)).items()
         }
+    kinds = dict.fromkeys(others, "variant") | dict.fromkeys(named, "named")
     if baselines and first.spec.decoder and not first.spec.detects:
         others |= {name: own.changed(same_tolerance) for name, own in baselines_for(first, labelled).items()}
 
-    comparison, everything = Comparison(labelled.unit, len(split)), others | named
+    everything = others | named
+    comparison = Comparison(labelled.unit, len(split), kinds=dict.fromkeys(everything, "baseline") | kinds)
     for name in progress.counted(dict.fromkeys([*named, *others]), "pipelines", len(everything)):
         try:
             comparison.reports[name] = labelled.validate(everything[name], split)
