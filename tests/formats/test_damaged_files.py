@@ -1,11 +1,14 @@
 """Whatever a file holds, a reader gives a result or an error that names the file."""
 
+import json
 import random
+from functools import partial
 
 import pytest
 
 from cuefuse import CuefuseError, Segment, Segments, Text, read_labels, read_text, read_transcript, render
 from cuefuse.io.exchange.writing import default_suffix
+from tests.formats import test_documents, test_markers, test_recognisers, test_subtitles
 
 SEGMENTS = Segments([Segment(0, 20, "story", 'A "b"'), Segment(20, 40.5, "commercial"), Segment(40.5, 70, title="c")])
 WORDS = Text([0, 0.5, 3], [0.4, 1, 3.5], ["one", "two.", "three"], ["A", "A", "B"])
@@ -62,6 +65,17 @@ def test_fuzzed_files(name, sample, read, tmp_path, rounds=120):
             render(read(path), "csv").encode()
         except CuefuseError as error:
             assert str(error).startswith(str(path))
+
+
+def test_fuzzed_files_of_other_tools(tmp_path):
+    transcripts = test_subtitles.FILES | {"a.txt": test_documents.turns("{name} {m}\n{text} [{h}] so.")}
+    transcripts |= {
+        f"{name}.json": json.dumps(each) for name, each in test_recognisers.DOCUMENTS.items() if name != "aws"
+    }
+    for files, read in ((transcripts, read_transcript), (test_markers.FILES, partial(read_labels, frame_rate=25))):
+        for name, text in files.items():
+            if isinstance(text, str):
+                test_fuzzed_files(name, lambda text=text: text, read, tmp_path, rounds=25)
 
 
 @pytest.mark.parametrize(

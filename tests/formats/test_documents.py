@@ -77,7 +77,7 @@ def xlsx(*sheets, number_format=21):
             docx("March 4, 2026, 15:00\n\n" + turns("{name}   {m}\n{text}\n") + "\nAna stopped transcription"),
         ),
         ("a.html", turns("<cite>{name}:</cite>\n<time>{m}</time>\n<p><i>{text}</i></p>")),
-        ("whisper.log", "Detected language: English\n" + turns("[{h}.000 --> {h}.500]  {name}: {text}") + "\ndone"),
+        ("whisper.log", "Detected language: English\n" + turns("[{h}.000\xa0--> {h}.500]  {name}: {text}") + "\ndone"),
     ],
     ids=lambda value: value if len(value) < 20 else "",
 )

@@ -5,6 +5,8 @@ import math
 import pytest
 
 from cuefuse import CuefuseError, read_sheet, read_transcript
+from cuefuse.config.table_section import TableSource
+from cuefuse.model.tables.table import FeatureTable
 from cuefuse.plugin.streams import MediaInfo
 from tests.synthetic import tone, write_sound
 
@@ -137,3 +139,9 @@ def test_subtitles_count_from_the_timecode_of_their_recording(saved):
 def test_empty_subtitles_do_not_convert(cli, saved, name, content):
     done = cli("convert", saved(name, content), "-f", "csv")
     assert done.status and "empty" in done.err
+
+
+def test_a_feature_table_is_split_as_if_it_had_no_total(saved):
+    text = "time,x,label\n" + "".join(f"{n},{n % 3},{'ab'[n % 2]}\n" for n in range(30))
+    clean, summed = (FeatureTable.read(TableSource(), [saved("a.csv", text + end)]) for end in ("", ",30,Total\n"))
+    assert summed.groups.tolist() == clean.groups.tolist()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cuefuse import CuefuseError, read_transcript, render
+from cuefuse import CuefuseError, extract, read_transcript, render
 
 WORDS = [(0.5, 1, "Rain"), (1, 1.5, "fell."), (62, 62.5, "Why?")]
 ALL = "Rain fell. Why?"
@@ -56,6 +56,9 @@ DOCUMENTS = {
         "words": each(lambda s, e, w: {"word": bare(w), "start": s, "end": e, "speaker": "0"}),
         "segments": [{"start": 0, "end": 2, "text": " Rain fell."}, {"start": 62, "end": 63, "text": " Why?"}],
     },
+    "azure": {"phrases": [{"offsetMilliseconds": 500, "text": ALL, "speaker": 0, "words": each(
+        lambda s, e, w: {"text": w, "offsetMilliseconds": s * 1e3, "durationMilliseconds": (e - s) * 1e3}
+    )}]},
     "podlove": each(lambda s, e, w: {"start_ms": s * 1e3, "end_ms": e * 1e3, "speaker": "7", "voice": "0", "text": w}),
     "durations": each(lambda s, e, w: {"text": w, "start": s, "duration": e - s, "speaker": "0"}),
     "hugging face": {"chunks": each(lambda s, e, w: {"timestamp": [s, e], "text": f" {w}", "speaker": "0"})},
@@ -94,6 +97,13 @@ def test_words_are_spelled_as_in_the_running_text(saved, text, tokens):
     assert " ".join(render(found, "srt").split("\n")[2::4]) == (text or "greenhouse is cold")
 
 
+def test_chinese_timed_by_the_character_makes_sentences_without_spaces(saved):
+    said = "今天下午北京下了大雨。明天是晴天。"
+    words = [{"word": character, "start": n / 4, "end": (n + 1) / 4} for n, character in enumerate(said)]
+    path = saved("a.json", {"segments": [{"start": 0, "end": 5, "text": said, "words": words}]})
+    assert extract(path, "sentences").texts == (said[:11], said[11:])
+
+
 def test_a_cue_without_an_end_runs_to_the_next(rows):
     found = rows("a.json", {"segments": [{"startTime": 0, "body": "Rain."}, {"startTime": 20, "body": "Twelve signs"}]})
     assert [row[:2] for row in found] == [(0, 20), (20, 21)]
@@ -128,6 +138,10 @@ def test_long_chapters_under_the_heading_text_stay_seconds(labels):
     expected = [(0, 1800, "story", "Intro"), (1800, 36000, "story", "The long middle")]
     assert labels("a.tsv", "start\tend\ttext\n0\t1800\tIntro\n1800\t36000\tThe long middle\n") == expected
     assert labels("a.json", [{"start": s, "end": e, "text": title} for s, e, _, title in expected]) == expected
+
+
+def test_sparse_segments_in_whole_seconds_stay_seconds(rows):
+    assert rows("a.json", {"segments": [{"start": 0, "end": 1800, "text": "Music"}]}) == [(0, 1800, "Music", "")]
 
 
 @pytest.mark.parametrize(

@@ -236,6 +236,7 @@ class Model:
             "source": recording.transcript and str(recording.transcript),
             "frame_rate": info.frame_rate,
             "timecode": info.timecode,
+            "mute": info.has_picture and not info.has_sound,
         }
         analysis.segments.meta |= {"recording": recording.id, "settings": settings}
         analysis.segments.meta |= {name: fact for name, fact in facts.items() if fact}

@@ -69,7 +69,9 @@ class JsonReader(Reader):
         try:
             document = from_json(opening, allow_partial=True)
             is_speech = are_spoken(document) if parts_of(document) else _CUT_OFF_IN_ALL_TEXT.search(opening)
-        except ValueError:  # reading it will say what is wrong
+        except CuefuseError:  # a bad time, which reading it will name
+            is_speech = '"title"' not in opening and re.search(r'"(?:text|body|word|content|utf8)"', opening)
+        except ValueError:
             is_speech = _SPEECH.search(opening)
         return "transcript" if is_speech else "labels" if _LABELS.search(text) else None
 

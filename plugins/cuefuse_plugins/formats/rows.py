@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Any
+from unicodedata import normalize
 
 from cuefuse import Text
 from cuefuse.toolkit.tokens import is_unspaced, space_between
@@ -87,7 +88,9 @@ def are_milliseconds(rows: Sequence[Row]) -> bool:
         ((end if end < math.inf else after) - start, _letters(text)) for (start, end, text, _), after in followed
     ]
     paces = [length / letters for length, letters in lengths if letters and 0 < length < math.inf]
-    return bool(paces) and median(paces) > 20
+    texts, last = [row[2].strip() for row in rows], max((row[0] for row in rows), default=0)
+    are_titles = all(text[:1].isupper() and not text.isupper() for text in texts) and not _share(_FULL_STOP, texts)
+    return bool(paces) and median(paces) > 20 and last + lengths[-1][0] >= 1000 and (last > 48 * 3600 or not are_titles)
 
 
 def is_prose_in_milliseconds(rows: Sequence[Row]) -> bool:
@@ -117,7 +120,7 @@ def _ended(rows: list[Row]) -> list[Row]:
 
 def _letters(text: str) -> int:
     """A Han character or a kana takes as long to say as several letters."""
-    return len(text.strip()) * (3 if is_unspaced(text.strip()) else 1)
+    return len(normalize("NFC", text.strip())) * (3 if is_unspaced(text.strip()) else 1)
 
 
 def _share(pattern: re.Pattern[str], texts: Sequence[str]) -> float:

@@ -24,7 +24,7 @@ _NAME_FIRST = re.compile(
     r"(?::?$|(?:(?<=[)\]]):?|:|\s\s|\t)\s*(?P<text>.*))"
 )
 _INNER_STAMP = re.compile(rf"\[({_TIME})\]")
-_LOGGED = re.compile(r"(?:Transcript: )?\[ ?([\d:.,]+)s? --?> ([\d:.,]+)s?\] ?(.*)")
+_LOGGED = re.compile(r"\[ *(\d\S{0,20}?)s? *--?> *(\S{1,20}?)s? *\] ?(.*)")
 _CUES = re.compile(r"\s*(?:WEBVTT|\d+\n[\d:.,]+ --> )")
 _NOT_SAID = re.compile(
     r"Transcribed (?:by|with) .{0,60}|.{0,60} (?:started|stopped) transcription"
@@ -65,9 +65,8 @@ class WhisperLogReader(Reader):
     suffixes = (".log", ".txt")
 
     def content(self, text: str) -> Content | None:
-        cues = [(*cue[:2], cue.payload, "") for cue in _logged(text[:OPENING])]
-        is_whispers = re.search(r"\d\.\d\d+s? --?> ", text[:OPENING])
-        return "transcript" if cues and (is_whispers or reads_as_speech(cues)) else None
+        # Chapters may be typed with an arrow too, but not to a hundredth of a second.
+        return "transcript" if re.search(r"\[\s?[\d:]+[.,]\d\d+s?\s--?>\s\d", text[:OPENING]) else None
 
     def transcript(self, text: str) -> Text:
         if not (cues := _logged(text)):
@@ -85,12 +84,18 @@ class _Turn:
 
 def _logged(text: str) -> list[Cue]:
     cues = []
-    for line in re.sub(r"\x1b\[[\d;]*m", "", text).split("\n"):
-        if match := _LOGGED.match(line):
+    for number, line in enumerate(_as_typed(text).split("\n"), 1):
+        if "->" in line and (match := _LOGGED.search(line)):  # a progress bar may stand before it
             start, end = times.typed_seconds(match[1]), times.typed_seconds(match[2])
-            if start is not None and end is not None:
-                cues.append(Cue(start, end, match[3].removeprefix(" " if match[3].startswith("  ") else "")))
+            if start is None or end is None:
+                raise LineError(number, "its times must look like [00:01.000 --> 00:04.000].")
+            cues.append(Cue(start, end, match[3].removeprefix(" " if match[3].startswith("  ") else "")))
     return cues
+
+
+def _as_typed(text: str) -> str:
+    """Without a terminal's colours, and the unseen characters that come with text copied from a page."""
+    return re.sub(r"\x1b\[[\d;]*m|[\0\ufeff\u200b\u200e\u200f]", "", text).replace("\xa0", " ")
 
 
 def _has_arrows(text: str) -> bool:
@@ -99,7 +104,7 @@ def _has_arrows(text: str) -> bool:
 
 
 def _turns(text: str) -> list[Row]:
-    plain = re.sub(r"\*\*|(?<=\])\(https?://[^()\s]{0,2000}\)", "", text)  # Markdown's bold type and links
+    plain = re.sub(r"\*\*|(?<=\])\(https?://[^()\s]{0,2000}\)", "", _as_typed(text))  # Markdown's bold and links
     if _has_arrows(text):
         plain = re.sub(r"(?m)(?<=\d\.)\d\d?(?= --> |[ \t]*$)", lambda ms: ms[0].zfill(3), plain)
     lines = [line.strip() for line in plain.split("\n")]

@@ -9,8 +9,10 @@ from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Points, Series, Text, Track, Want
 from cuefuse.toolkit.language import written_language
+from cuefuse.toolkit.tokens import space_between
 
 MARK = re.compile(r"(>{2,})")
+PHRASE_PAUSE, PHRASE_SECONDS = 0.3, 5.0
 
 
 def split_at_marks(captions: Text) -> tuple[Text, Points]:
@@ -38,6 +40,23 @@ def split_at_marks(captions: Text) -> tuple[Text, Points]:
             labels=["story" if story else "speaker" for _, story in marks],
         ),
     )
+
+
+def in_phrases(words: Text) -> Text:
+    """Chinese, Japanese or Thai that is timed by the word or the character, joined so that no space comes between."""
+    if not len(words) or sum(map(len, words.texts)) > 4 * len(words):
+        return words
+    rows = list(zip(words.starts.tolist(), words.ends.tolist(), words.texts, words.speakers, strict=True))
+    phrases = rows[:1]
+    for start, end, text, speaker in rows[1:]:
+        began, ended, said, spoke = phrases[-1]
+        runs_on = speaker == spoke and start - ended < PHRASE_PAUSE and end - began < PHRASE_SECONDS
+        if runs_on and said[-1:] not in "。？！，、" and not space_between(said, text):
+            phrases[-1] = (began, max(ended, end), said + text, speaker)
+        else:
+            phrases.append((start, end, text, speaker))
+    starts, ends, texts, speakers = zip(*phrases, strict=True)
+    return replace(words, starts=np.array(starts), ends=np.array(ends), texts=texts, speakers=speakers, labels=())
 
 
 def brought_forward(captions: Text, lag: Series) -> Text:
@@ -72,7 +91,7 @@ class CaptionWords(Extractor):
         captions, lag = inputs.tracks.required("captions", Text), inputs.tracks.optional("caption_lag", Series)
         if lag and np.abs(lag.values).max(initial=0) >= self.least_lag:
             captions = brought_forward(captions, lag)
-        words, marks = split_at_marks(captions)
+        words, marks = split_at_marks(in_phrases(captions))
         # A file's own language tag is often an editor's default, so the text goes first.
         language = written_language(words.texts) or words.meta.get("language")
         words = replace(words, meta={**words.meta, "language": language})

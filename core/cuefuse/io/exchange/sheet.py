@@ -81,13 +81,14 @@ class Sheet:
         return [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
 
     def without_totals(self) -> "Sheet":
-        """Without the rows of figures at the foot that open with "Total", "Average" or the like."""
+        """Without the rows of figures at the foot that are headed "Total", "Average" or the like."""
         count = len(self.rows)
         while count > 1:
-            (column, name), *rest = [(n, cell) for n, cell in enumerate(self.rows[count - 1]) if cell]
-            if not _TOTAL.fullmatch(name) or any(cell[0].isalpha() and cell.lower() not in MISSING for _, cell in rest):
+            row = self.rows[count - 1]
+            words = [n for n, cell in enumerate(row) if cell[:1].isalpha() and cell.lower() not in MISSING]
+            if not words or not all(_TOTAL.fullmatch(row[n]) for n in words):
                 break
-            if any(row[column] == name for row in self.rows[: count - 1]):  # a class or a group of that name
+            if any(other[words[0]] == row[words[0]] for other in self.rows[: count - 1]):  # a class of that name
                 break
             count -= 1
         return replace(self, rows=self.rows[:count], lines=self.lines[:count])
@@ -227,7 +228,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
             cells = [cell.strip() for cell in row]
             if row and row[-1].endswith(_END):
                 raise LineError(line, "a quotation mark is opened and never closed.")
-            if "".join(cells).strip("-–—=") and not (line == 1 and cells[0].lower().startswith("sep=")):
+            if "".join(cells).strip("-–—=`") and not (line == 1 and cells[0].lower().startswith("sep=")):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
