@@ -9,9 +9,11 @@ import numpy as np
 from cuefuse.base.arrays import Floats
 from cuefuse.base.tabulated import Tabulated, cell_text
 from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
+from cuefuse.evaluation.confusion import Confusion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves
 
+MOST_CLASSES_PRINTED = 20
 RANKING_FIGURES = ("average_precision", "roc_area")
 FIGURE_NAMES = {"pk": "Pk", "window_diff": "WindowDiff", "roc_area": "area under the ROC curve"}
 
@@ -22,6 +24,7 @@ class Report(Tabulated):
 
     `parts` holds each measure's counts for each recording or group, from which its interval is drawn. `scope` says
     what was scored, `figures` holds the measures that are not counts, and `curves` ranks the candidates or rows.
+    Clips and tables also have a `confusion` matrix.
     """
 
     scope: Mapping[str, Any]
@@ -30,6 +33,17 @@ class Report(Tabulated):
     figures: Mapping[str, float] = field(default_factory=dict)
     curves: Curves | None = None
     warnings: Sequence[str] = ()
+    confusion: Confusion | None = None
+
+    def __repr__(self) -> str:
+        return super().__repr__() + (f"\n\n{self.confusion!r}" if self._shows_confusion else "")
+
+    def _repr_html_(self) -> str:
+        return super()._repr_html_() + (self.confusion._repr_html_() if self.confusion else "")
+
+    @property
+    def _shows_confusion(self) -> bool:
+        return bool(self.confusion and len(self.confusion.counts) <= MOST_CLASSES_PRINTED)
 
     def __getitem__(self, measure: str) -> Counts:
         return Counts.pooled(self.parts[measure])
@@ -74,6 +88,7 @@ class Report(Tabulated):
             **self.summary(),
             "measures": measures,
             **self.all_figures(),
+            **({"confusion": self.confusion.counts} if self.confusion else {}),
             "warnings": list(self.warnings),
         }
         return {name: _rounded(value) for name, value in whole.items()}

@@ -9,6 +9,7 @@ import numpy as np
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError
 from cuefuse.evaluation.boundaries import Matching, boundary_counts, candidate_counts, counted, within
+from cuefuse.evaluation.confusion import NO_ANSWER, Confusion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves, curves
 from cuefuse.evaluation.report import Report
@@ -57,10 +58,29 @@ def score_segments(
     }
     if detection:
         main = [f"{label} spans" for label in labels]
-        return Report({"recordings": len(recordings)}, parts, main, curves=_curves(recordings, _span_flags))
+        confusion = _confusion(recordings) if all(map(_is_clip, recordings)) else None
+        figures = {"accuracy": confusion.accuracy} if confusion else {}
+        ranked = _curves(recordings, _span_flags)
+        return Report({"recordings": len(recordings)}, parts, main, figures, ranked, confusion=confusion)
     scope = {"recordings": len(recordings), "tolerance": float(tolerance), "matching": matching}
     ranked = _curves(recordings, partial(_boundary_flags, tolerance=tolerance))
     return Report(scope, parts, ["boundaries"], _segmentation_figures(recordings, tolerance), ranked)
+
+
+def _is_clip(recording: Scored) -> bool:
+    """Whether one label covers it whole."""
+    truth, judged = recording.truth, recording.scores.ends if recording.scores else [s.end for s in recording.found]
+    return len(truth) == 1 and truth[0].start == 0 and truth[0].end >= max(judged, default=0) - 1e-3
+
+
+def _confusion(clips: Sequence[Scored]) -> Confusion:
+    """A clip's answer is the label that is found for the longest."""
+
+    def answer(found: Segments) -> str:
+        labels = sorted({segment.label for segment in found})
+        return max(labels, key=lambda label: np.diff(found.intervals(label)).sum(), default=NO_ANSWER)
+
+    return Confusion.of([clip.truth[0].label for clip in clips], [answer(clip.found) for clip in clips])
 
 
 def _units(recordings: Sequence[Scored]) -> list[list[Scored]]:

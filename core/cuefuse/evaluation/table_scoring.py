@@ -7,6 +7,7 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError, suggestion
+from cuefuse.evaluation.confusion import NO_ANSWER, Confusion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import curves
 from cuefuse.evaluation.report import RANKING_FIGURES, Report
@@ -53,7 +54,9 @@ def score_rows(table: FeatureTable, judged: Sequence[RowPredictions], *, positiv
     main = _main_classes(classes, positive) or np.unique(truth).tolist()
     # Each class is ranked on its own. Pooled, the common class's high probabilities would pass for skill.
     ranked = [curves(truth == number, probabilities[:, number]) for number in main]
-    figures = {"accuracy": float(np.mean(truth == found))}
+    names = np.array([*classes, NO_ANSWER])
+    confusion = Confusion.of(names[truth].tolist(), names[found].tolist())
+    figures = {"accuracy": confusion.accuracy}
     if len(main) > 2:
         figures |= {name: float(np.mean([getattr(each, name) for each in ranked])) for name in RANKING_FIGURES}
     return Report(
@@ -62,6 +65,7 @@ def score_rows(table: FeatureTable, judged: Sequence[RowPredictions], *, positiv
         [f"class {classes[number]}" for number in main],
         figures,
         ranked[int(np.argmin([np.sum(truth == number) for number in main]))],
+        confusion=confusion,
     )
 
 

@@ -1,5 +1,6 @@
 """Measures a track in a window at every candidate at once. Unknown is NaN."""
 
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -18,24 +19,32 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
     """One value for each candidate."""
     if isinstance(column, Combination):
         return _combine(column, tracks, candidates)
+    return measure_each(column, [column.column], tracks, candidates)[:, 0]
+
+
+def measure_each(column: Measurement, names: Sequence[str | None], tracks: Tracks, candidates: Spans) -> Floats:
+    """Shape (candidates, names): one measurement of several columns of a series. None names a track's first or only."""
     track = _picked_rows(column, tracks)
+    places = {name: place for place, name in reversed(list(enumerate(getattr(track, "columns", ()))))} | {None: 0}
     if track is None or not len(candidates):
-        return np.full(len(candidates), np.nan)
+        return np.full((len(candidates), len(names)), np.nan)
+    picks = np.array([places.get(name, -1) for name in names])
+    samples = track.values[:, picks] if isinstance(track, Series) else None
     first, last = _edges(column.window, candidates)
 
     def over(measure: Measure, first: Floats, last: Floats) -> Floats:
         centres = np.clip((candidates.starts + candidates.ends) / 2, first, last)
         first, last = first - NUDGE, np.maximum(last - NUDGE, first + NUDGE)
-        if isinstance(track, Series):
-            found = _of_series(track, column.column or track.columns[0], measure, first, last, centres)
+        if samples is not None:
+            found = _of_series(track.starts, samples.astype(float), measure, first, last, centres)
         else:
-            found = _of_rows(track, measure, first, last, centres, tracks.duration)
-        return np.where(_was_examined(track, first, last, tracks.duration), found, np.nan)
+            found = _of_rows(track, measure, first, last, centres, tracks.duration)[:, None]
+        return np.where(_was_examined(track, first, last, tracks.duration)[:, None], found, np.nan)
 
     values: Floats
-    if column.measure == "first" and isinstance(track, Series) and np.array_equal(track.starts, first):
+    if column.measure == "first" and samples is not None and np.array_equal(track.starts, first):
         # Sentences can share a start, so a series that has a row for each is not looked up by time.
-        values = track.column(column.column or track.columns[0])
+        values = samples
     elif column.measure == "first":
         values = over("value", first, first)
     elif column.measure == "change":
@@ -44,6 +53,7 @@ def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans
         values = over(level, middle, last) - over(level, first, middle)
     else:
         values = over(column.measure, first, last)
+    values = np.where(picks < 0, np.nan, values)
     limits = ((np.greater, column.above), (np.greater_equal, column.at_least), (np.less, column.below))
     if tests := [test(values, limit) for test, limit in limits if limit is not None]:
         return np.where(np.isnan(values), np.nan, np.all(tests, axis=0))
@@ -77,7 +87,7 @@ def _values(track: Track) -> Floats:
 
 def _picked_rows(column: Measurement, tracks: Tracks) -> Track | None:
     track = tracks.get(column.track)
-    if track is None or (isinstance(track, Series) and column.column not in (None, *track.columns)):
+    if track is None:
         return None
     keep = np.ones(len(track), dtype=bool)
     if column.label is not None:
@@ -109,25 +119,25 @@ def _was_examined(track: Track, first: Floats, last: Floats, duration: float) ->
     return intervals.covered(track.examined, first, last) >= inside / 2 - NUDGE / 4
 
 
-def _of_series(series: Series, column: str, measure: Measure, first: Floats, last: Floats, centres: Floats) -> Floats:
+def _of_series(times: Floats, values: Floats, measure: Measure, first: Floats, last: Floats, centres: Floats) -> Floats:
     """A window that holds no sample takes the one before it, since a sample stands until the next."""
-    times, values = series.starts, series.column(column).astype(float)
     if not len(times):
-        return np.full(len(first), np.nan)
+        return np.full((len(first), values.shape[1]), np.nan)
     if measure == "value":
         return np.asarray(values[intervals.nearest(times, centres)])
     low, high = np.searchsorted(times, first), np.searchsorted(times, last)
     low = np.where(low == high, np.maximum(low - 1, 0), low)
     if measure in ("max", "min"):
         extreme = np.fmax if measure == "max" else np.fmin
-        found = extreme.reduceat(np.append(values, np.nan), np.column_stack([low, high]).ravel())[::2]
-        return np.where(high > low, found, np.nan)
+        padded = np.pad(values, ((0, 1), (0, 0)), constant_values=np.nan)
+        found = extreme.reduceat(padded, np.column_stack([low, high]).ravel())[::2]
+        return np.where((high > low)[:, None], found, np.nan)
     known = np.isfinite(values)
-    origin = values[known].mean() if known.any() else 0.0  # keeps the running sums precise
+    origin = values.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)  # keeps the running sums precise
     centred = np.where(known, values - origin, 0.0)
 
     def total(terms: Array) -> Floats:
-        running = np.concatenate([[0.0], np.cumsum(terms)])
+        running = np.concatenate([np.zeros((1, terms.shape[1])), np.cumsum(terms, axis=0)])
         return np.asarray(running[high] - running[low])
 
     count = total(known)

@@ -1,7 +1,8 @@
 """The table: a row for each candidate, a column for each measurement."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,10 +10,11 @@ import numpy as np
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.features.candidates import Candidates
-from cuefuse.features.measuring import measure
+from cuefuse.features.measuring import measure, measure_each
 from cuefuse.features.predicates import Combination, Declared, Measurement
 from cuefuse.features.sections import Branch, FusionSection
 from cuefuse.features.standard_columns import standard_columns
+from cuefuse.fusion.matrices import blocks
 from cuefuse.timeline.intervals import nearest
 from cuefuse.timeline.tracks import Spans
 from cuefuse.timeline.trackset import Tracks
@@ -98,6 +100,18 @@ class Layout:
         modalities = set(map(self._modality, column.parts))
         return modalities.pop() if len(modalities) == 1 else MIXED
 
+    @cached_property
+    def _alike(self) -> dict[_Slot, tuple[list[str | None], list[int]]]:
+        """Slots that differ only in their series' column, which are measured at once: its names, and their places."""
+        alike: dict[_Slot, tuple[list[str | None], list[int]]] = {}
+        for slot, index in self._slots.items():
+            name = getattr(slot.column, "column", None)
+            shared = replace(slot, column=slot.column.model_copy(update={"column": None})) if name else slot
+            names, indices = alike.setdefault(shared, ([], []))
+            names.append(name)
+            indices.append(index)
+        return alike
+
     def table(self, tracks: Tracks) -> Table:
         rows = self._candidates.find(tracks)
         if len(rows) * len(self._slots) > MAX_CELLS:
@@ -105,15 +119,20 @@ class Layout:
                 f"{len(rows):,} candidates by {len(self._slots):,} columns is past the limit of {MAX_CELLS:,} values."
             )
         values = np.full((len(rows), len(self._slots)), np.nan, dtype=np.float32)
-        own = {slot.candidates for slot in self._slots}
+        own = {slot.candidates for slot in self._alike}
         matches = {candidates: _match(rows, candidates.find(tracks)) for candidates in own if candidates}
-        for slot, index in self._slots.items():
-            if slot.candidates is None:
-                values[:, index] = measure(slot.column, tracks, rows)
-            else:
-                found, picks, gaps = matches[slot.candidates]
-                near = gaps <= slot.reach
-                values[near, index] = measure(slot.column, tracks, found)[picks[near]]
+        for slot, (names, indices) in self._alike.items():
+            found, picks, gaps = matches[slot.candidates] if slot.candidates else (rows, None, None)
+            for block in blocks(len(names), round(tracks.duration)):
+                if isinstance(slot.column, Measurement):
+                    measured = measure_each(slot.column, names[block], tracks, found)
+                else:
+                    measured = measure(slot.column, tracks, found)[:, None]
+                if picks is None or gaps is None:
+                    values[:, indices[block]] = measured
+                else:
+                    near = gaps <= slot.reach
+                    values[np.ix_(near, indices[block])] = measured[picks[near]]
         return Table(rows.starts, rows.ends, values, self.columns, self.modalities)
 
     def fit(

@@ -47,8 +47,10 @@ class Fusion(ABC):
         """Calibrated log-odds; NaN in a row with no evidence at all.
 
         For two classes, those of class 1, with shape (rows,). Else each class against the rest, (rows, classes).
+        A state that names one `class` gives that one's.
         """
-        return odds.log_odds(self.log_probabilities(state, X))
+        logs = self.log_probabilities(state, X)
+        return odds.against_the_rest(logs)[:, state["class"]] if "class" in state else odds.log_odds(logs)
 
     def log_probabilities(self, state: State, X: Floats) -> Floats:
         """Shape (rows, classes); NaN in a row with no evidence at all."""

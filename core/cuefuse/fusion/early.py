@@ -10,10 +10,12 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import components, missing, odds
 from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.calibration import fit_calibration, is_wanted, rescaled
+from cuefuse.fusion.choosing import best_alternative
 from cuefuse.fusion.folds import held_out_folds
 from cuefuse.fusion.foreign import Foreign, as_classifier
 from cuefuse.fusion.matrices import MOST_CELLS, blocks, dense, is_sparse, known_cells
 from cuefuse.fusion.settings import EarlySettings
+from cuefuse.plugin.tabular import Classifier
 
 _SMALL_ENOUGH_TO_EXPAND = 50_000_000
 
@@ -53,24 +55,31 @@ class Early(Fusion):
             return None, all_scores
         labels = np.where(labelled, np.searchsorted(seen, y[rows]), -1)
 
-        def fit_steps(X: Floats, y: Array) -> State:
-            return self._adapted_steps(start, X, y, seen) or self._fit_steps(X, y, compact=compact)
+        def fit_steps(X: Floats, y: Array, classifiers: Sequence[Classifier]) -> list[State]:
+            if adapted := self._adapted_steps(start, X, y, seen):
+                return [adapted] * len(classifiers)
+            steps, X, y = self._fit_preparation(X, y, compact=compact)
+            return [steps | {"classifier": classifier.fit(X, y)} for classifier in classifiers]
 
         calibrating = is_wanted(self.settings.calibration, already_calibrated=self.classifier.is_calibrated())
-        scores = np.full((len(rows), len(seen)), np.nan)
-        if calibrating or held_out != "none":
+        alternatives = self.classifier.alternatives(len(rows), X.shape[1])
+        tried = np.full((len(alternatives), len(rows), len(seen)), np.nan)
+        if calibrating or held_out != "none" or len(alternatives) > 1:
             own_groups = None if groups is None else groups[rows][labelled]
             for fold in held_out_folds(labels[labelled], own_groups, self.settings.folds, stop_early=held_out != "all"):
                 held = labelled.copy()
                 held[labelled] = fold
                 if self.reads_sequences:  # a fold need not be a stretch, so only its classes are withheld
-                    scores[held] = self._decide(fit_steps(X, np.where(held, -1, labels)), X, len(seen))[held]
+                    fitted = fit_steps(X, np.where(held, -1, labels), alternatives)
+                    tried[:, held] = [self._decide(steps, X, len(seen))[held] for steps in fitted]
                 else:
-                    scores[held] = self._decide(fit_steps(X[~held], labels[~held]), X[held], len(seen))
+                    fitted = fit_steps(X[~held], labels[~held], alternatives)
+                    tried[:, held] = [self._decide(steps, X[held], len(seen)) for steps in fitted]
+        scores = tried[best := best_alternative(tried, labels)]
         state = {
             "prior": odds.log_prior(y[rows], classes),
             "seen": seen,
-            "steps": fit_steps(X, labels),
+            "steps": fit_steps(X, labels, [alternatives[best]])[0],
             "calibration": fit_calibration(self.settings.calibration, scores, labels) if calibrating else {},
         }
         all_scores[rows] = _over_all_classes(state, scores)
@@ -125,7 +134,8 @@ class Early(Fusion):
         infinite = np.isinf(own)
         return np.where(infinite, np.nan, own) if infinite.any() else own
 
-    def _fit_steps(self, X: Floats, y: Array, *, compact: bool) -> State:
+    def _fit_preparation(self, X: Floats, y: Array, *, compact: bool) -> tuple[State, Floats, Array]:
+        """The steps before the classifier, and the rows and classes that they leave it."""
         settings = self.settings
         known = known_cells(X, axis=0) | self.classifier.weighs_unseen_columns
         steps: State = {"known": known, "compact": compact, "filling": None, "transforms": []}
@@ -144,7 +154,7 @@ class Early(Fusion):
             for transform in settings.transforms:
                 steps["transforms"].append(transform.fit(X[y >= 0], y[y >= 0]))
                 X = transform.transform(steps["transforms"][-1], X)
-        return steps | {"classifier": self.classifier.fit(X, y)}
+        return steps, X, y
 
     def _adapted_steps(self, start: State, X: Floats, y: Array, seen: Array) -> State | None:
         """The steps of `start` with its classifier trained further, if it can be and the columns and classes agree."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.fusion.matrices import blocks
 
 STRETCH = 100
 """The rows of a sequence that lose a track together."""
@@ -77,16 +78,19 @@ def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
     """
     centre, scale, shift = np.zeros(X.shape[1]), np.ones(X.shape[1]), np.zeros(X.shape[1])
     watched: dict[bytes, int] = {}
-    for index, column in enumerate(X.T):
-        missing = np.isnan(column)
-        values = column[~missing].astype(float)
-        if missing.any():
-            watched.setdefault(np.packbits(missing).tobytes(), index)
-        if values.size:
-            centre[index] = values.mean()
-            is_predicate = ((values == 0) | (values == 1)).all()
-            if deviations is not None and not (is_predicate or np.isnan(deviations[index])):
-                shift[index], scale[index] = centre[index], values.std() / deviations[index] if np.ptp(values) else 1.0
+    for block in blocks(X.shape[1], len(X)):
+        values = np.ascontiguousarray(X[:, block].T, dtype=float)
+        missing = np.isnan(values)
+        for index in np.flatnonzero(missing.any(axis=1)):
+            watched.setdefault(np.packbits(missing[index]).tobytes(), block.start + index)
+        counts = np.maximum((~missing).sum(axis=1), 1)
+        centre[block] = np.where(missing, 0, values).sum(axis=1) / counts
+        if deviations is not None:
+            is_scaled = ~(((values == 0) | (values == 1) | missing).all(axis=1) | np.isnan(deviations[block]))
+            varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+            spread = np.sqrt((np.where(missing, 0, values - centre[block, None]) ** 2).sum(axis=1) / counts)
+            shift[block] = np.where(is_scaled, centre[block], 0)
+            scale[block] = np.where(is_scaled & varies, spread / deviations[block], 1)
     return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
 
 

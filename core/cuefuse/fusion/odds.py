@@ -40,6 +40,11 @@ def log_odds(log_probabilities: Floats) -> Floats:
     """Of class 1 with shape (rows,) for two classes; else of each class against the rest."""
     if log_probabilities.shape[1] == 2:
         return as_decisions(log_probabilities)
+    return against_the_rest(log_probabilities)
+
+
+def against_the_rest(log_probabilities: Floats) -> Floats:
+    """The log-odds of each class, with shape (rows, classes) even for two."""
     return log_probabilities - log(-np.expm1(log_probabilities))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from cuefuse.fusion.base import Fusion
+from cuefuse.fusion.early import Early
 from cuefuse.fusion.late import Late
 
 SAMPLES_A_DIMENSION = 10
@@ -22,4 +23,6 @@ def few_samples_warnings(samples: Mapping[str, int], fusion: Fusion) -> list[str
 def _widest(fusion: Fusion) -> int:
     if isinstance(fusion, Late):
         return max(map(_widest, fusion.branches.values()))
-    return 0 if fusion.reads_sequences else len(fusion.columns)  # the rule is not for networks, which reuse weights
+    # The rule is not for networks, which reuse weights, nor for a classifier that is regularised to suit its rows.
+    is_tuned = isinstance(fusion, Early) and len(fusion.classifier.alternatives(1, len(fusion.columns) or 1)) > 1
+    return 0 if fusion.reads_sequences or is_tuned else len(fusion.columns)

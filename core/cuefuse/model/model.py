@@ -29,8 +29,9 @@ from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.compatibility import needs_training, require_same_columns, state_under
 from cuefuse.model.examples import Data, examples_of, labelled
+from cuefuse.model.label_scores import log_odds_by_label
 from cuefuse.model.learning import can_run, derive
-from cuefuse.model.model_file import Contents, check_versions, pack_model, read_model, versions_of
+from cuefuse.model.model_file import Contents, check_versions, pack_model, read_model, require_installed, versions_of
 from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.model.tables.table import FeatureTable
 from cuefuse.model.training import fit_examples
@@ -57,7 +58,7 @@ class Analysis:
 
 
 class Model:
-    """A pipeline with what its plugins learned. `state["fusion"]` has a state for "boundary", or one for each label."""
+    """A pipeline with what its plugins learned. `state["fusion"]` has a state for "boundary", or those of its labels."""
 
     def __init__(self, pipeline: Config, state: State, trained_on: Mapping[str, Any] | None = None) -> None:
         self._trained_with = pipeline
@@ -111,6 +112,7 @@ class Model:
         try:
             pipeline = Config.from_layers([layer], registry)
         except PipelineError:
+            require_installed(contents.plugins, registry, path)
             # The file may name a folder of weights that the user must vouch for, or replace.
             pipeline = Config.from_layers([layer, *Layer.of_overrides(of_extractors(overrides))], registry)
         check_versions(contents.plugins, versions_of(pipeline.plugins()), path)
@@ -177,11 +179,8 @@ class Model:
             return Table(scores.starts, scores.ends, np.empty((len(scores.starts), 0))), scores
         table, states = self.layout.table(tracks), self.state.get("fusion", {})
         with as_plugin_error(f"fusion of {self.name}"):
-            odds = [
-                self.layout.fusion.log_odds(s, table.values) if len(table.starts) else table.starts
-                for s in states.values()
-            ]
-            return table, Scores(table.starts, table.ends, np.column_stack(odds), tuple(states))
+            odds = log_odds_by_label(self.layout.fusion, states, table.values)
+            return table, Scores(table.starts, table.ends, np.column_stack(list(odds.values())), tuple(odds))
 
     def decode(self, scores: Scores, tracks: Tracks, controls: Controls | None = None) -> Segments:
         """Titled segments."""

@@ -11,8 +11,9 @@ from cuefuse.base import bundle
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
 from cuefuse.base.yaml_document import MAX_DEPTH, MAX_VALUES
-from cuefuse.config.format1.steps import migrated
+from cuefuse.config.format1.steps import REPLACED_PLUGINS, migrated
 from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.registry import Registry
 
 log = logging.getLogger(__name__)
 
@@ -74,6 +75,7 @@ def read_model(path: Path) -> Contents:
     _check_size(contents.pipeline, path)
     if contents.format < FORMAT:
         contents.pipeline, contents.state = migrated(contents.pipeline, contents.state, name=str(path))
+        contents.plugins = {name: own for name, own in contents.plugins.items() if name not in REPLACED_PLUGINS}
     return contents
 
 
@@ -93,6 +95,17 @@ def _check_size(pipeline: dict[str, Any], path: Path) -> None:
     if level:
         raise CuefuseError(
             f"{path}: its pipeline is past the limit of {MAX_VALUES:,} plain values or {MAX_DEPTH} levels."
+        )
+
+
+def require_installed(stored: Iterable[str], registry: Registry, path: Path) -> None:
+    """`stored` names a model's plugins, each after its kind."""
+    plugins = (plugin.partition(" ") for plugin in stored)
+    if missing := [f"the {kind} {name!r}" for kind, _, name in plugins if not registry.named(name, kind=kind)]:
+        broken = "".join(f" The plugins of {package} did not load: {why}" for package, why in registry.broken.items())
+        raise CuefuseError(
+            f"{path}: needs a plugin that is not installed: {', '.join(missing)}. Install its package, or name its "
+            f"file with --plugin.{broken}"
         )
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from cuefuse.config.config import Config
 from cuefuse.config.layers import Layer, load_layers
@@ -12,10 +12,14 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for
 from cuefuse.model.examples import Data, examples_of, labelled
+from cuefuse.model.feature_table import feature_frame
 from cuefuse.model.model import Model, model_class
 from cuefuse.model.model_file import SUFFIX
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import Example
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Pipeline(Config):
@@ -51,6 +55,13 @@ class Pipeline(Config):
     def examples(self, data: Data, *, workers: Workers | None = None) -> list[Example]:
         """The labelled recordings with the tracks that this pipeline reads, to fit on many times."""
         return examples_of(self, labelled(self, data), workers)
+
+    def feature_table(self, data: Data, *, workers: Workers | None = None) -> "pandas.DataFrame":
+        """A row for each candidate of the labelled recordings: `id`, `group`, `start`, `end`, `label`, measurements.
+
+        No model is needed: learners' columns are out-of-fold. `attrs["modalities"]` lists each modality's columns.
+        """
+        return feature_frame(self, self.examples(data, workers=workers))
 
     def fit(
         self, data: Data | Iterable[Example], *, encoding: str | None = None, workers: Workers | None = None

@@ -9,14 +9,16 @@ from cuefuse.base import progress
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
+from cuefuse.config.spec import Spec
 from cuefuse.features.table import Layout, Table
 from cuefuse.fusion.shares import mean_shares, spread_rows
 from cuefuse.model.folds import inner_folds, inner_groups
+from cuefuse.model.label_scores import log_odds_by_label, states_by_label
 from cuefuse.model.learning import can_run, fit_learner, fit_state
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
-from cuefuse.timeline.segments import UNKNOWN, Segments
-from cuefuse.toolkit.targets import boundary_targets, span_targets
+from cuefuse.timeline.segments import UNKNOWN
+from cuefuse.toolkit.targets import LEFT_OUT, boundary_targets, span_targets
 
 
 def fit_examples(
@@ -37,14 +39,14 @@ def fit_examples(
     if layout := pipeline.layout(state["series"]):
         with progress.task("fusion"):
             fitting = FusionFitting(pipeline, layout, examples, start.get("fusion", {}), keep_fusion)
-            state["fusion"] = fitting.fit(examples)
+            state["fusion"] = fitting.fit()
             rows = np.concatenate([spread_rows(table.values) for table in fitting.tables])
             facts |= {
                 "samples": fitting.positives(),
                 "shares": mean_shares(layout.fusion, state["fusion"].values(), rows),
             }
             if spec.decoder and spec.decoder.learns:
-                examples = fitting.with_out_of_fold_scores()
+                examples = fitting.with_out_of_fold_scores(list(states_by_label(state["fusion"])))
     else:
         examples = [replace(example, scores=pipeline.unscored(example.tracks)) for example in examples]
     if spec.decoder:
@@ -55,40 +57,61 @@ def fit_examples(
     return state, facts
 
 
+def labels_in(spec: Spec, examples: Sequence[Example]) -> list[str]:
+    """What fusion is to score."""
+    named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
+    return sorted(named) if spec.detects else [BOUNDARY]
+
+
+def targets_of(spec: Spec, table: Table, example: Example, labels: Sequence[str]) -> Array:
+    """Shape (rows, labels)."""
+    if spec.detects:
+        each = [span_targets(table.starts, table.ends, example.labels, label) for label in labels]
+        return np.reshape(each, (len(labels), len(table.starts))).T
+    return boundary_targets(table.starts, example.labels, tolerance=spec.tolerance, neighbours=spec.neighbours)[:, None]
+
+
 class FusionFitting:
-    """The examples' tables, measured once, and the fits made from them: one for boundaries, or one for each label."""
+    """The examples' tables, measured once, and the fits made from them: for boundaries, or for labels."""
 
     def __init__(self, pipeline: Config, layout: Layout, examples: Sequence[Example], start: State, keep: bool) -> None:
         self.start, self.keep = start, keep
         self.spec, self.layout, self.examples = pipeline.spec, layout, examples
         self.tables = [layout.table(example.tracks) for example in examples]
         self.groups = inner_groups(examples)
-        named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
-        self.labels = sorted(named) if self.spec.detects else [BOUNDARY]
-
-    def _targets(self, table: Table, labels: Segments, label: str) -> Array:
-        if self.spec.detects:
-            return span_targets(table.starts, table.ends, labels, label)
-        return boundary_targets(table.starts, labels, tolerance=self.spec.tolerance, neighbours=self.spec.neighbours)
+        self.labels = labels_in(self.spec, examples)
+        self.targets = [targets_of(self.spec, t, e, self.labels) for t, e in zip(self.tables, examples, strict=True)]
+        # Published weights and networks answer for one label.
+        could_share = len(self.labels) > 1 and not (start or layout.fusion.given() or layout.fusion.reads_sequences)
+        self.is_shared = could_share and self.spec.decoder is not None and self.spec.decoder.are_exclusive(examples)
 
     def positives(self) -> dict[str, int]:
-        pairs = list(zip(self.tables, self.examples, strict=True))
-        return {
-            label: sum(int((self._targets(t, e.labels, label) == 1).sum()) for t, e in pairs) for label in self.labels
-        }
+        counts = zip(self.labels, (np.concatenate(self.targets) == 1).sum(axis=0).tolist(), strict=True)
+        return {label: count for label, count in counts if count}
 
-    def _fit_label(self, seen: Sequence[Example | None], label: str) -> State | None:
-        """None when the rows are all of one class."""
-        used = [(table, e, group) for table, e, group in zip(self.tables, seen, self.groups, strict=True) if e]
-        targets = [self._targets(table, example.labels, label) for table, example, _ in used]
-        tables, groups = [table for table, _, _ in used], [group for _, _, group in used]
+    def _fit(self, seen: Sequence[Example | None]) -> dict[str, State]:
+        """It lacks a label whose rows are all of one class."""
+        used = {index: example for index, example in enumerate(seen) if example}
+        tables, groups = [self.tables[index] for index in used], [self.groups[index] for index in used]
+        targets = [
+            self.targets[index] if e is self.examples[index] else targets_of(self.spec, table, e, self.labels)
+            for table, (index, e) in zip(tables, used.items(), strict=True)
+        ]
         with as_plugin_error("fusion"):
-            return self.layout.fit(tables, targets, groups, start=self.start.get(label), only_adapt=self.keep)
+            if self.is_shared:
+                names, classes = _as_classes(targets, self.labels)
+                state = self.layout.fit(tables, classes, groups)
+                return {", ".join(filter(None, names)): state | {"labels": names}} if state else {}
+            states = {
+                label: self.layout.fit(
+                    tables, [own[:, at] for own in targets], groups, start=self.start.get(label), only_adapt=self.keep
+                )
+                for at, label in enumerate(self.labels)
+            }
+        return {label: state for label, state in states.items() if state}
 
-    def fit(self, examples: Sequence[Example]) -> dict[str, State]:
-        states = {label: state for label in self.labels if (state := self._fit_label(examples, label))}
-        if states:
-            self.labels = list(states)
+    def fit(self) -> dict[str, State]:
+        if states := self._fit(self.examples):
             return states
         if not any(len(table.starts) for table in self.tables):
             raise CuefuseError("these recordings have none of the tracks that the pipeline takes its candidates from.")
@@ -99,17 +122,27 @@ class FusionFitting:
             "or every candidate is that near to one. Label more, or change `tolerance` or `candidates`."
         )
 
-    def with_out_of_fold_scores(self) -> list[Example]:
-        odds: list[Floats] = [np.full((len(table.starts), len(self.labels)), np.nan) for table in self.tables]
+    def with_out_of_fold_scores(self, labels: Sequence[str]) -> list[Example]:
+        odds: list[Floats] = [np.full((len(table.starts), len(labels)), np.nan) for table in self.tables]
         for fold in inner_folds(self.examples, self.spec.folds):
-            for column, label in enumerate(self.labels):
-                state = self._fit_label(fold.seen, label)
-                for index in fold.held if state else ():
-                    table = self.tables[index]
-                    rows = (table.starts >= fold.start) & (table.starts < fold.end)
-                    if state and rows.any():
-                        odds[index][rows, column] = self.layout.fusion.log_odds(state, table.values)[rows]
+            states = self._fit(fold.seen)
+            for index in fold.held:
+                table = self.tables[index]
+                rows = (table.starts >= fold.start) & (table.starts < fold.end)
+                scored = log_odds_by_label(self.layout.fusion, states, table.values) if rows.any() else {}
+                for label in scored.keys() & labels:
+                    odds[index][rows, labels.index(label)] = scored[label][rows]
         return [
-            replace(example, scores=Scores(table.starts, table.ends, scores, tuple(self.labels)))
+            replace(example, scores=Scores(table.starts, table.ends, scores, tuple(labels)))
             for example, table, scores in zip(self.examples, self.tables, odds, strict=True)
         ]
+
+
+def _as_classes(targets: Sequence[Array], labels: Sequence[str]) -> tuple[list[str], list[Array]]:
+    """The labels that occur, with "" for the background, and each row's place among them. Of two, the rarer wins."""
+    whole = np.concatenate(targets)
+    claims = np.column_stack([(whole == 0).all(axis=1), whole == 1])
+    best = np.where(claims.any(axis=1), (claims / (claims.sum(axis=0) + 1)).argmax(axis=1), LEFT_OUT)
+    occurring = np.unique(best[best != LEFT_OUT])
+    classes = np.where(best == LEFT_OUT, LEFT_OUT, np.searchsorted(occurring, best))
+    return [["", *labels][at] for at in occurring], np.split(classes, np.cumsum([len(own) for own in targets])[:-1])

@@ -73,6 +73,10 @@ class Decoder(Trainable):
     detects: ClassVar[bool] = False
     """Whether it decodes spans, each label on its own, rather than boundaries."""
 
+    def are_exclusive(self, examples: Sequence[Example]) -> bool:
+        """Whether it gives a moment one of these examples' labels at most. One fusion then tells them all apart."""
+        return False
+
     @abstractmethod
     def decode(self, state: State, scores: Scores, tracks: Tracks, controls: Controls) -> Segments: ...
 

@@ -62,6 +62,13 @@ class Classifier(Plugin):
     @abstractmethod
     def fit(self, X: Floats, y: Array) -> State: ...
 
+    def alternatives(self, rows: int, columns: int) -> Sequence[Self]:
+        """Settings for a fusion to choose among on its inner folds, the safest first, for a table of this size.
+
+        `decide` and `describe` must answer from a state that any of them has fitted.
+        """
+        return [self]
+
     def adapt(self, state: State, X: Floats, y: Array) -> State | None:
         """The state after further training on new rows. None if it cannot go on from there, as by default."""
         return None

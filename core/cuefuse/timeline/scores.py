@@ -1,10 +1,15 @@
 """What fusion says of each candidate, and the labelled recordings that plugins learn from."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from cuefuse.base.arrays import Floats
+from cuefuse.timeline import display
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.trackset import Tracks
+
+if TYPE_CHECKING:
+    import pandas
 
 BOUNDARY = "boundary"
 
@@ -21,6 +26,11 @@ class Scores:
     ends: Floats
     log_odds: Floats
     labels: tuple[str, ...] = (BOUNDARY,)
+
+    def to_frame(self) -> "pandas.DataFrame":
+        """A row for each candidate: its `start`, its `end`, and the log-odds of each label."""
+        odds = zip(self.labels, self.log_odds.T, strict=True)
+        return display.frame([("start", self.starts), ("end", self.ends), *odds])
 
 
 @dataclass(frozen=True, eq=False)

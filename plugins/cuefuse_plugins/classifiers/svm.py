@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from importlib.util import find_spec
 from itertools import combinations
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -16,6 +16,9 @@ from cuefuse_plugins.classifiers.linear import weight_lines
 
 log = logging.getLogger(__name__)
 
+MOST_TO_CHOOSE = 2500
+"""The most rows on which settings are chosen."""
+
 
 class Svm(Classifier):
     """A soft-margin support vector machine, with the decision values of scikit-learn's SVC.
@@ -26,8 +29,15 @@ class Svm(Classifier):
 
     name = "svm"
     default = True
-    kernel: Literal["linear", "poly", "rbf", "sigmoid"] = Field(default="rbf", description="The kernel.")
-    C: float = Field(default=1.0, gt=0, le=1e9, description="The cost of a row inside the margin: smaller is smoother.")
+    kernel: Literal["linear", "poly", "rbf", "sigmoid"] | None = Field(
+        default=None, description="The kernel: rbf, unless a fusion chooses it, as it does if C and gamma are not given."
+    )
+    C: float | None = Field(
+        default=None,
+        gt=0,
+        le=1e9,
+        description="The cost of a row inside the margin: smaller is smoother. 1, unless a fusion chooses it.",
+    )
     gamma: Annotated[float, Field(gt=0, le=1e9)] | Literal["scale", "auto"] = Field(
         default="scale", description="The kernel's coefficient; scale is 1 / (columns × variance), auto 1 / columns."
     )
@@ -44,6 +54,16 @@ class Svm(Classifier):
         default="auto", description="What fits it; auto takes the intel extra for a large table, if it is installed."
     )
 
+    def alternatives(self, rows: int, columns: int) -> Sequence[Self]:
+        if self.C or rows > MOST_TO_CHOOSE:
+            return [self]
+        curved, straight = [(self.kernel, 1.0), (self.kernel, 10.0)], [("linear", 10 / columns), ("linear", 1 / columns)]
+        if self.kernel or self.gamma != "scale":
+            tried = straight if self.kernel == "linear" else curved
+        else:  # rows that are fewer than the columns can be parted by a plane
+            tried = straight + curved if rows < columns else curved + straight
+        return [self.model_copy(update={"kernel": kernel, "C": cost}) for kernel, cost in tried]
+
     def fit(self, X: Floats, y: Array) -> State:
         totals = np.bincount(y)
         if len(y) > self.most_rows:
@@ -51,8 +71,8 @@ class Svm(Classifier):
             rows = _sample(y, self.most_rows)
             X, y = X[rows], y[rows]
         counts = np.bincount(y)
-        costs = self.C * (len(y) / len(counts) / counts if self.balanced else np.ones(len(counts)))
-        kernel = self._kernel(self._gamma(X))
+        costs = (self.C or 1.0) * (len(y) / len(counts) / counts if self.balanced else np.ones(len(counts)))
+        kernel = Kernel(self.kernel or "rbf", self._gamma(X), self.degree, self.coef0)
         weights, biases = np.zeros((len(y), len(counts) - 1)), []
         for low, high in combinations(range(len(counts)), 2):
             rows = np.flatnonzero((y == low) | (y == high))
@@ -72,10 +92,12 @@ class Svm(Classifier):
             "weights": weights[support],
             "biases": np.array(biases),
             "gamma": kernel.gamma,
+            "kernel": kernel.kernel,
+            "C": self.C or 1.0,
         }
 
     def decide(self, state: State, X: Floats) -> Floats:
-        classes, kernel = len(state["counts"]), self._kernel(float(state["gamma"]))
+        classes, kernel = len(state["counts"]), self._kernel(state)
         matrices.check_size(len(X), classes * (classes - 1) // 2, what="The table of the pairs of classes")
         biases = np.reshape(state["biases"], classes * (classes - 1) // 2)
         vectors = np.reshape(state["vectors"], (-1, X.shape[1]))
@@ -91,8 +113,9 @@ class Svm(Classifier):
         return np.concatenate(scores)
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
-        summary = f"{len(state['vectors']):,} support vectors with the {self.kernel} kernel"
-        if self.kernel != "linear" or len(state["counts"]) > 2:
+        kernel, cost = self._kernel(state).kernel, state.get("C", self.C)
+        summary = f"{len(state['vectors']):,} support vectors with the {kernel} kernel and C = {cost:.3g}"
+        if kernel != "linear" or len(state["counts"]) > 2:
             return [summary]
         return [summary, *weight_lines(state["weights"].T @ state["vectors"], columns)]
 
@@ -102,8 +125,8 @@ class Svm(Classifier):
             return 1 / (X.shape[1] * variance) if variance else 1.0
         return float(1 / X.shape[1] if self.gamma == "auto" else self.gamma)
 
-    def _kernel(self, gamma: float) -> Kernel:
-        return Kernel(self.kernel, gamma, self.degree, self.coef0)
+    def _kernel(self, state: State) -> Kernel:
+        return Kernel(state.get("kernel", self.kernel or "rbf"), float(state["gamma"]), self.degree, self.coef0)
 
     def _fit_pair(self, X: Floats, y: Array, kernel: Kernel, costs: Floats) -> Machine:
         from sklearn.svm import SVC

@@ -3,7 +3,7 @@ candidates: {windows: 1.0}
 fusion:
   late:
     branches:
-      sound: {tracks: [mfcc, spectrum, loudness], windows: [1, 4], classifier: {svm: {}}}
-      picture: {tracks: [motion, colours, texture], windows: [1, 4], classifier: {svm: {}}}
+      sound: {tracks: [sound_embeddings], windows: [1, 4], classifier: least_squares}
+      picture: {tracks: [picture_embeddings, face_embeddings, movement], windows: [1, 4], classifier: least_squares}
 folds: 3
 decoder: events

@@ -1,7 +1,7 @@
 """Faces that look towards the camera, and what the person and the scene look like."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -48,20 +48,13 @@ class Faces(Extractor):
         return on_stills(width=max(320, math.ceil(WINDOW / self.smallest * 16 / 9)))
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
-        import cv2
-
-        cascade = cv2.CascadeClassifier(str(Path(cv2.__file__).parent / "data" / CASCADE))
+        faces_in = face_finder(self.smallest)
         seen, boxes, looks = [], [], []
         for frame in inputs.frames():
             pixels = without_bars(frame.pixels)
             height, width = pixels.shape[:2]
-            scale = WINDOW / self.smallest / min(height, width)
-            gray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-            small = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-            found = np.reshape(cascade.detectMultiScale(small, scaleFactor=1.15, minNeighbors=2), (-1, 4)) / scale
-            faces = [box for box in found.tolist() if _could_be_skin(pixels, box)]
-            if faces:
-                left, top, side, _ = max(faces, key=lambda box: (box[2], box))
+            if faces := faces_in(pixels):
+                left, top, side, _ = faces[0]
                 boxes.append([len(faces), (left + side / 2) / width, (top + side / 2) / height, side / height])
                 person = _grid(_head_and_shoulders(pixels, left, top, side), PERSON_GRID)
             else:
@@ -79,6 +72,23 @@ class Faces(Extractor):
             "face_boxes": face_boxes,
             "looks": Series(times, np.array(looks), PERSON + SCENE),
         }
+
+
+def face_finder(smallest: float) -> Callable[[Array], list[list[float]]]:
+    """It gives the (left, top, width, height) of each face in an RGB picture, the largest first."""
+    import cv2
+
+    cascade = cv2.CascadeClassifier(str(Path(cv2.__file__).parent / "data" / CASCADE))
+
+    def faces_in(pixels: Array) -> list[list[float]]:
+        scale = WINDOW / smallest / min(pixels.shape[:2])
+        gray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        small = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        found = np.reshape(cascade.detectMultiScale(small, scaleFactor=1.15, minNeighbors=2), (-1, 4)) / scale
+        faces = [box for box in found.tolist() if _could_be_skin(pixels, box)]
+        return sorted(faces, key=lambda box: (box[2], box), reverse=True)
+
+    return faces_in
 
 
 def _could_be_skin(pixels: Array, box: Sequence[float]) -> bool:

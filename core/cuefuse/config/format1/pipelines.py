@@ -1,5 +1,6 @@
 """Pipeline files of format 1, which may extend a preset that has since changed its shape."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ def up_to_date(layers: list[Layer], registry: Registry) -> list[Layer]:
 
     If it only repeats that preset, as `new-pipeline` wrote it, it goes on following the preset and its fitted model.
     """
+    layers = list(map(_with_labels_apart, layers))
     presets, own = [layer for layer in layers if layer.preset], [layer for layer in layers if not layer.preset]
     written = _fitted(merged(own, registry))
     if not written:
@@ -33,6 +35,15 @@ def up_to_date(layers: list[Layer], registry: Registry) -> list[Layer]:
         presets = [layer.without("learners").without("fusion") for layer in presets]
         own.append(Layer.of(data, name, folder=own[-1].folder))
     return presets + own
+
+
+def _with_labels_apart(layer: Layer) -> Layer:
+    """A file that lists every setting which the `events` decoder had goes on judging each label on its own."""
+    settings = _mapping(layer.document.data, "decoder", "events")
+    if settings.keys() != {"threshold", "cost", "bridge"}:
+        return layer
+    data = layer.document.data | {"decoder": {"events": settings | {"exclusive": False}}}
+    return replace(layer, document=replace(layer.document, data=data))
 
 
 def _fitted(settings: dict[str, Any]) -> dict[str, Any]:

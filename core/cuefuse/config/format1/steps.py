@@ -23,6 +23,7 @@ def large_as_v1(pipeline: dict[str, Any], state: State) -> None:
 
 
 STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion, networks_to_fusions, large_as_v1]
+REPLACED_PLUGINS = ("learner commercial", "learner openings", "learner label_odds")
 
 
 def migrated(pipeline: dict[str, Any], state: State, *, name: str) -> tuple[dict[str, Any], State]:

@@ -1,0 +1,123 @@
+"""Writes a transformer encoder as an ONNX graph, from its safetensors. This is what lets it run with no torch."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cuefuse.base.arrays import Array
+from cuefuse.base.errors import CuefuseError
+from cuefuse.base.files import read_text
+from cuefuse.base.weights import fetch_weights
+
+FILES = ("config.json", "model.safetensors")
+
+
+class Block(NamedTuple):
+    """What a family of models calls the parts of a layer. A gain scales what a half of the layer adds."""
+
+    attention_norm: str
+    query: str
+    key: str
+    value: str
+    attention_out: str
+    dense_norm: str
+    dense_in: str
+    dense_out: str
+    attention_gain: str = ""
+    dense_gain: str = ""
+
+
+class Graph:
+    """Each method adds nodes, and returns the name of their result. Tokens have the shape (tokens, width)."""
+
+    def __init__(self, config: dict[str, Any], tensors: Any) -> None:
+        self.config, self._tensors = config, tensors
+        self._heads = config.get("encoder_attention_heads") or config["num_attention_heads"]
+        self._epsilon = config.get("layer_norm_eps", 1e-5)
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def node(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
+        from onnx import helper
+
+        names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
+        self._nodes.append(helper.make_node(operator, names, [result := f"n{len(self._nodes)}"], **attributes))
+        return result
+
+    def _constant(self, values: Array) -> str:
+        from onnx import numpy_helper
+
+        self._constants.append(numpy_helper.from_array(np.asarray(values), name := f"c{len(self._constants)}"))
+        return name
+
+    def tensor(self, name: str) -> Array:
+        return np.asarray(self._tensors.get_tensor(name), np.float32)
+
+    def weight_and_bias(self, name: str) -> tuple[Array, Array]:
+        weight = self.tensor(f"{name}.weight")
+        has_bias = f"{name}.bias" in self._tensors.keys()  # noqa: SIM118 - it is no mapping
+        return weight, self.tensor(f"{name}.bias") if has_bias else np.zeros(len(weight), np.float32)
+
+    def norm(self, tokens: str, name: str) -> str:
+        return self.node("LayerNormalization", tokens, *self.weight_and_bias(name), epsilon=self._epsilon)
+
+    def linear(self, tokens: str, names: Sequence[str], gain: str = "") -> str:
+        """Linear layers side by side, in eight bits. Each token has its own scale, since a few hold huge values."""
+        weight, bias = map(np.concatenate, zip(*map(self.weight_and_bias, names), strict=True))
+        if gain:
+            weight, bias = weight * self.tensor(gain)[:, None], bias * self.tensor(gain)
+        # Weights keep to seven bits, or their products would overflow on x86 processors without VNNI.
+        steps = np.abs(weight).max(axis=1) / 63 + np.float32(1e-12)
+        largest = self.node("ReduceMax", self.node("Abs", tokens), np.array([1]))
+        scaled = self.node("Div", tokens, self.node("Max", largest, np.array(1e-12, np.float32)))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        rounded = self.node("QuantizeLinear", scaled, step, zero)
+        product = self.node("MatMulInteger", rounded, np.round(weight.T / steps).astype(np.int8), zero)
+        exact = self.node("Mul", self.node("Cast", product, to=1), largest)
+        return self.node("Add", self.node("Mul", exact, steps * step), bias)
+
+    def layer(self, tokens: str, prefix: str, block: Block) -> str:
+        """Attention and then a dense network, each normalised before and added to its input."""
+        names = Block(*(part and f"{prefix}.{part}" for part in block))
+        size = len(self.tensor(f"{names.attention_norm}.weight")) // self._heads
+        three = self.linear(self.norm(tokens, names.attention_norm), [names.query, names.key, names.value])
+        by_head = self.node("Reshape", three, np.array([0, 3, self._heads, size]))
+        query, key, value = (
+            self.node("Transpose", self.node("Gather", by_head, np.array(part), axis=1), perm=order)
+            for part, order in enumerate(([1, 0, 2], [1, 2, 0], [1, 0, 2]))
+        )
+        likeness = self.node("Mul", self.node("MatMul", query, key), np.array(size**-0.5, np.float32))
+        attended = self.node("Transpose", self.node("MatMul", self.node("Softmax", likeness), value), perm=[1, 0, 2])
+        joined = self.node("Reshape", attended, np.array([0, -1]))
+        tokens = self.node("Add", tokens, self.linear(joined, [names.attention_out], names.attention_gain))
+        hidden = self.node("Gelu", self.linear(self.norm(tokens, names.dense_norm), [names.dense_in]))
+        return self.node("Add", tokens, self.linear(hidden, [names.dense_out], names.dense_gain))
+
+    def finished(self, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
+        from onnx import TensorProto, helper
+
+        ends = ([helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in side] for side in (inputs, outputs))
+        graph = helper.make_graph(self._nodes, "encoder", *ends, self._constants)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+        return bytes(model.SerializeToString())
+
+
+@contextmanager
+def graph_of(name: str, *, family: str) -> Iterator[Graph]:
+    """An empty graph with the weights of a `WeightsName` to hand. `family` is the `model_type` that they must have."""
+    from safetensors import SafetensorError, safe_open
+
+    folder = fetch_weights(name, files=FILES)
+    try:
+        config = json.loads(read_text(folder / FILES[0]))
+        if config["model_type"] != family:
+            raise ValueError(f"it is a {config['model_type']} model")
+        with safe_open(folder / FILES[1], "np") as tensors:
+            yield Graph(config, tensors)
+    except CuefuseError:
+        raise
+    except (KeyError, TypeError, ValueError, OSError, SafetensorError) as error:
+        raise CuefuseError(f"{name}: damaged, or not a {family} model ({error}).") from error
