@@ -96,6 +96,12 @@ plugins:
   - embeddings
   summary: A unit vector for each sentence, from a sentence-transformers model. Case and punctuation play no part.
 - kind: extractor
+  name: face_embeddings
+  import: cuefuse_plugins.video.embeddings:FaceEmbeddings
+  provides:
+  - face_embeddings
+  summary: 'Pretrained features of the largest face, NaN where there is none: its eyes'' half and its mouth''s half.'
+- kind: extractor
   name: faces
   import: cuefuse_plugins.video.faces:Faces
   provides:
@@ -166,6 +172,12 @@ plugins:
   - motion
   summary: The mean optical flow within shots, in picture widths a second. Transitions do not count as motion.
 - kind: extractor
+  name: movement
+  import: cuefuse_plugins.video.movement:Movement
+  provides:
+  - movement
+  summary: The logarithms of the camera's motion and, in each sixteenth of the picture, of other motion and of change.
+- kind: extractor
   name: music
   import: cuefuse_plugins.audio.music:Music
   provides:
@@ -178,11 +190,22 @@ plugins:
   - names
   summary: Each mention of a person, a place or an organisation, at the time of its sentence.
 - kind: extractor
+  name: onnx
+  import: cuefuse_plugins.together.onnx_network:OnnxNetwork
+  provides: []
+  summary: Runs an ONNX network of your choice on windows of sound or on frames, and gives its output as a series.
+- kind: extractor
   name: pauses
   import: cuefuse_plugins.audio.speech:Pauses
   provides:
   - pauses
   summary: The gaps between stretches of speech. The value of each is its length in seconds.
+- kind: extractor
+  name: picture_embeddings
+  import: cuefuse_plugins.video.embeddings:PictureEmbeddings
+  provides:
+  - picture_embeddings
+  summary: 'Pretrained features of the whole frame: DINOv2''s summary token and the mean of its patches.'
 - kind: extractor
   name: picture_novelty
   import: cuefuse_plugins.together.novelty:PictureNovelty
@@ -275,6 +298,12 @@ plugins:
   - slide_sections
   - heading_places
   summary: Slides, text-only ones included. One with a new heading is a `heading`; a new bullet or figure is `continued`.
+- kind: extractor
+  name: sound_embeddings
+  import: cuefuse_plugins.audio.embeddings:SoundEmbeddings
+  provides:
+  - sound_embeddings
+  summary: 'Pretrained features of any sound: the mean of some layers of Whisper''s encoder, twice a second.'
 - kind: extractor
   name: sound_novelty
   import: cuefuse_plugins.together.novelty:SoundNovelty
@@ -450,6 +479,10 @@ plugins:
   name: lda
   import: cuefuse_plugins.classifiers.linear:LinearDiscriminant
   summary: 'Linear discriminant: Gaussian classes that share one covariance.'
+- kind: classifier
+  name: least_squares
+  import: cuefuse_plugins.classifiers.least_squares:LeastSquares
+  summary: 'A least-squares SVM: the classifier for embeddings and few examples. Every class counts the same.'
 - kind: classifier
   name: logistic
   import: cuefuse_plugins.classifiers.linear:Logistic

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 PINNED = {
+    "facebook/dinov2-small": "ed25f3a31f01632728cabb09d1542f84ab7b0056",
     "dslim/bert-base-NER-uncased": "301540b48433e31000058882c971ddd7bc726547",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "onnx-community/pyannote-segmentation-3.0": "733a93b6473d019a773298e08cefa686894b1854",
@@ -38,6 +39,10 @@ def _permitted(name: str, info: ValidationInfo) -> str:
         raise ValueError(f"{name} lies outside this file's folder. To use it, name it yourself with --set")
     if home is not None and not trusted and (link := _link_out_of(folder, home.resolve())):
         raise ValueError(f"{link} links outside its folder. To use {name}, name it yourself with --set")
+    if name.endswith(".onnx") and (folder.is_file() or "/" not in name):
+        if not folder.is_file():
+            raise ValueError(f"{name}: no such file")
+        return str(folder)
     if folder.is_dir():
         return str(folder)
     if not HUB_NAME.fullmatch(name):
@@ -60,7 +65,7 @@ def _written(name: str, info: SerializationInfo) -> Any:
 WeightsName = Annotated[
     str, StringConstraints(min_length=1, max_length=1000), AfterValidator(_permitted), PlainSerializer(_written)
 ]
-"""The type of a setting that names weights: a Hugging Face repository, or a folder (made absolute)."""
+"""The type of a setting that names weights: a Hugging Face repository, or a folder or .onnx file (made absolute)."""
 
 
 def fetch_weights(name: str, *, files: Sequence[str], optional: Sequence[str] = ()) -> Path:

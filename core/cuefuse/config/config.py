@@ -98,7 +98,8 @@ class Config:
         """What it was read from, and its plugin files and local weights: nothing may be written over these."""
         layers = [Path(layer.document.name) for layer in self.layers if layer.folder or layer.preset]
         plugins = [plugin for plugin in self.registry.plugins if isinstance(plugin, Path)]
-        weights = [file for name in strings_in(self.spec) if Path(name).is_absolute() for file in Path(name).glob("*")]
+        local = [path for path in map(Path, strings_in(self.spec)) if path.is_absolute()]
+        weights = [file for path in local for file in (path.glob("*") if path.is_dir() else [path])]
         return [*layers, *plugins, *self.registry.catalogues, *weights]
 
     def foreign(self) -> list[str]:

@@ -49,6 +49,9 @@ def plugin_key(plugin: Plugin, registry: Registry, cache: Cache) -> str:
     def weights(name: str) -> object:
         if not (folder := Path(name)).is_absolute():
             return name, PINNED.get(name)
+        if folder.is_file():  # an ONNX file may keep its weights in others, whose names begin with its own
+            parts = (path for path in folder.parent.iterdir() if path.name.startswith(folder.name) and path.is_file())
+            return {path.name: file_digest(path, cache) for path in sorted(parts) if not path.is_symlink()}
         # Hidden files are the records of Git or of the hub's client.
         files = [path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file()]
         return {str(file): file_digest(folder / file, cache) for file in files if "/." not in f"/{file.as_posix()}"}

@@ -19,8 +19,16 @@ def fit_calibration(method: Calibration, scores: Floats, y: Array) -> State:
     """Learn from held-out `scores` of shape (rows, classes), which are NaN in rows that were not held out."""
     scored = ~np.isnan(scores[:, 0])
     scores, y = scores[scored], y[scored]
-    if len(np.unique(y)) < 2:
+    if len(held := np.unique(y)) < 2:
         return {}
+    if method != "isotonic" and len(held) < scores.shape[1]:
+        # A class that was never held out is no rarer for it, so it is treated like the others.
+        state = fit_calibration(method, scores[:, held], np.searchsorted(held, y))
+        bias = np.full(scores.shape[1], np.mean(state.get("bias", 0.0)))
+        bias[held] = state.get("bias", 0.0)
+        return state | {"bias": bias}
+    if odds.are_few(y, scores.shape[1]):
+        return _temperature(scores, y)
     if method == "isotonic":
         values = odds.log_odds(odds.normalised(scores)).reshape(len(y), -1)
         labels = range(scores.shape[1])[-values.shape[1] :]
@@ -34,6 +42,15 @@ def fit_calibration(method: Calibration, scores: Floats, y: Array) -> State:
         (scores - centre)[:, None] / spread, y, usual=np.ones(1), penalty=0.05, least=0.05, offset=prior
     )
     return {"slope": float(slope[0]) / spread, "bias": prior + bias - centre * slope[0] / spread}
+
+
+def _temperature(scores: Floats, y: Array) -> State:
+    """A slope alone, which leaves the classifier's answers as they are. A few rows would mislead any bias."""
+    spread, slopes = float(np.sqrt(scores.var(axis=1).mean())), np.linspace(0.3, 5, 48)
+    if spread < 1e-9:
+        return {}
+    likelihoods = odds.normalised(slopes[:, None, None] * scores / spread)[:, np.arange(len(y)), y].sum(axis=1)
+    return {"slope": float(slopes[np.argmax(likelihoods - (slopes - 1) ** 2 / 2)]) / spread}
 
 
 def _isotonic(values: Floats, hits: Array) -> State:

@@ -6,6 +6,7 @@ from cuefuse.base.arrays import Array, Floats
 
 SMALLEST = 1e-12
 """Probabilities are kept above this, so that their logarithms stay finite."""
+FEW_A_CLASS = 6
 
 
 def log(probabilities: Floats) -> Floats:
@@ -57,6 +58,11 @@ def from_log_odds(values: Floats) -> Floats:
 def log_prior(y: Array, classes: int) -> Floats:
     """How common each class is. Half a count keeps an unseen class possible."""
     return normalised(np.log(np.bincount(y[y >= 0], minlength=classes) + 0.5))
+
+
+def are_few(y: Array, classes: int) -> bool:
+    """Whether held-out rows are too few to learn weights from. Leaving one out then tilts a fit against its class."""
+    return len(y) < FEW_A_CLASS * classes
 
 
 def fit_pool(

@@ -58,7 +58,7 @@ class Analysis:
 
 
 class Model:
-    """A pipeline with what its plugins learned. `state["fusion"]` has a state for "boundary", or those of its labels."""
+    """A pipeline with what its plugins learned. `state["fusion"]` has the state of "boundary" or of labels."""
 
     def __init__(self, pipeline: Config, state: State, trained_on: Mapping[str, Any] | None = None) -> None:
         self._trained_with = pipeline

@@ -29,7 +29,7 @@ class SoundEmbeddings(Listener):
 
     model: WeightsName = Field("openai/whisper-small", description="A Whisper model on Hugging Face, or its folder.")
     depths: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
-        (0.17, 0.42, 0.67),
+        (0.42, 0.67),
         min_length=1,
         max_length=6,
         description="The layers to keep, each as a share of the way through the encoder.",

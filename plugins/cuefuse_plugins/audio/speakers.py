@@ -9,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Points, Series, Spans, Track, WeightsName, fetch_weights, intervals
+from cuefuse.toolkit import networks
 from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples
-from cuefuse_plugins.audio.networks import network
 from cuefuse_plugins.audio.spectra import cepstra, power_spectra
 from cuefuse_plugins.audio.voices import Voices, moments
 
@@ -67,7 +67,7 @@ class Speakers(Listener):
 
     def _listen(self, sound: Iterable[Floats]) -> Iterator[tuple[dict[int, Floats], Floats]]:
         """For each window: the stretches, shape (n, 2), in which each voice speaks, and the chances that any does."""
-        session, voices = network(self._weights()), Voices(apart=self.apart)
+        session, voices = networks.session(self._weights()), Voices(apart=self.apart)
         count = round(self.window * RATE / HOP)
         stride = count - 2 * MARGIN
         batches = framed(sound, length=(count - 1) * HOP + FIELD, hop=stride * HOP, lead=MARGIN * HOP + FIELD // 2)

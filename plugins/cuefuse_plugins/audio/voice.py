@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from cuefuse import CuefuseError, Floats, Gives, Inputs, Series, Spans, Track, intervals
+from cuefuse.toolkit import networks
 from cuefuse.toolkit.framing import RATE, Listener, framed, sampled, samples, sliding, spans_of
-from cuefuse_plugins.audio.networks import network
 
 HOP, CONTEXT = 512, 64
 """Silero judges 512 samples at a time, and is shown the 64 before them."""
@@ -30,7 +30,7 @@ def _model_path() -> Path:
 
 def _probabilities(sound: Iterable[Floats]) -> Iterator[Floats]:
     """Batches of shape (rows, 1): the probability of speech for every `HOP` samples."""
-    session = network(_model_path())
+    session = networks.session(_model_path())
     hidden = cell = np.zeros((1, 1, 128), np.float32)
     for frames in framed(sound, length=CONTEXT + HOP, hop=HOP, lead=CONTEXT):
         loudest = sliding(frames.std(axis=1), 125).max(axis=-1)

@@ -52,7 +52,13 @@ class LeastSquares(Classifier):
             means = gram @ say / len(y)
             centred = (gram - means - means[:, None] + say @ means / len(y)) * roots * roots.T
             weights = roots * _solved(centred, penalty * (float(centred.diagonal().mean()) or 1.0), targets)
-            return {"vectors": X.copy(), "gamma": gamma, "weights": weights, "bias": -means @ weights, "penalty": penalty}
+            return {
+                "vectors": X.copy(),
+                "gamma": gamma,
+                "weights": weights,
+                "bias": -means @ weights,
+                "penalty": penalty,
+            }
         if len(y) < X.shape[1]:
             weights = rows.T @ _solved(rows @ rows.T, penalty * variance, targets).astype(X.dtype)
         else:

@@ -30,7 +30,8 @@ class Svm(Classifier):
     name = "svm"
     default = True
     kernel: Literal["linear", "poly", "rbf", "sigmoid"] | None = Field(
-        default=None, description="The kernel: rbf, unless a fusion chooses it, as it does if C and gamma are not given."
+        default=None,
+        description="The kernel: rbf, unless a fusion chooses it, as it does if C and gamma are not given.",
     )
     C: float | None = Field(
         default=None,
@@ -57,7 +58,10 @@ class Svm(Classifier):
     def alternatives(self, rows: int, columns: int) -> Sequence[Self]:
         if self.C or rows > MOST_TO_CHOOSE:
             return [self]
-        curved, straight = [(self.kernel, 1.0), (self.kernel, 10.0)], [("linear", 10 / columns), ("linear", 1 / columns)]
+        curved, straight = (
+            [(self.kernel, 1.0), (self.kernel, 10.0)],
+            [("linear", 10 / columns), ("linear", 1 / columns)],
+        )
         if self.kernel or self.gamma != "scale":
             tried = straight if self.kernel == "linear" else curved
         else:  # rows that are fewer than the columns can be parted by a plane

@@ -32,7 +32,7 @@ class Stacking(Combiner):
         weights, biases, prior = state["weights"], state["biases"], odds.log_prior(y, scores.shape[2])
         for index, members in enumerate(state["sets"]):
             rows = present[:, members].all(axis=1)
-            if members.sum() > 1 and len(np.unique(y[rows])) > 1:
+            if members.sum() > 1 and len(np.unique(y[rows])) > 1 and not odds.are_few(y[rows], len(prior)):
                 # These rows may have an unusual mix of classes. The offset accounts for it, so that it is not learned.
                 found, bias = odds.fit_pool(
                     scores[rows][:, members] - prior,

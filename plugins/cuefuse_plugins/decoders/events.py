@@ -76,7 +76,11 @@ class Events(Decoder):
         scored = [(example.labels, example.scores) for example in examples if example.scores]
         tried = self._settings()
         clips = [len(truth) == len(scores.starts) == 1 for truth, scores in scored]
-        state: State = {"one_label": bool(clips) and all(clips), "labels": {}, "overlapping": self._overlapping(examples)}
+        state: State = {
+            "one_label": bool(clips) and all(clips),
+            "labels": {},
+            "overlapping": self._overlapping(examples),
+        }
         if state["one_label"]:
             return state
         for label in sorted({label for _, scores in scored for label in scores.labels}):

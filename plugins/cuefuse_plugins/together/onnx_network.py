@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -61,7 +60,9 @@ class OnnxNetwork(Extractor):
     window: float | None = Field(None, ge=0.01, le=60, description="Seconds of sound in a row; by default `every`.")
     rate: int = Field(16_000, ge=4000, le=96_000, description="Samples of sound a second.")
     at: TrackName | None = Field(None, description="A track, such as stills, whose rows' starts pick the frames.")
-    size: tuple[Side, Side] = Field((224, 224), description="A frame's width and height, unless the network fixes them.")
+    size: tuple[Side, Side] = Field(
+        (224, 224), description="A frame's width and height, unless the network fixes them."
+    )
     mean: tuple[Level, Level, Level] = Field(
         networks.IMAGENET_MEAN, description="Taken from red, green and blue, which run from 0 to 1."
     )
@@ -74,7 +75,9 @@ class OnnxNetwork(Extractor):
         if self.reads == "sound":
             return [Sound(rate=self.rate)]
         width = max(self.size[0], 2 * self.size[1])
-        return [Needs(self.at), Frames(width=width, at=self.at)] if self.at else [Frames(width=width, rate=1 / self.every)]
+        return (
+            [Needs(self.at), Frames(width=width, at=self.at)] if self.at else [Frames(width=width, rate=1 / self.every)]
+        )
 
     def download(self) -> None:
         networks.self_contained(self.model, self.file)
@@ -143,7 +146,9 @@ class OnnxNetwork(Extractor):
         except CuefuseError:
             raise
         except Exception as error:  # ONNX Runtime's errors share no other base
-            raise CuefuseError(f"{self.model}: cannot be run on {self.reads}: {' '.join(str(error).split())}") from error
+            raise CuefuseError(
+                f"{self.model}: cannot be run on {self.reads}: {' '.join(str(error).split())}"
+            ) from error
 
 
 @lru_cache(maxsize=2)

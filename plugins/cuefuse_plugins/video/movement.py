@@ -38,4 +38,6 @@ def _between(*pictures: Array) -> Floats:
     flow = cv2.calcOpticalFlowFarneback(before, after, np.empty(0), 0.5, 2, 7, 2, 5, 1.1, 0)
     camera = np.median(flow, axis=(0, 1))
     amounts = np.dstack([np.abs(flow - camera), cv2.absdiff(before, after) / np.float32(20)])
-    return np.asarray(np.log(np.r_[cv2.resize(amounts, GRID, interpolation=cv2.INTER_AREA).ravel(), abs(camera)] + STILL))
+    return np.asarray(
+        np.log(np.r_[cv2.resize(amounts, GRID, interpolation=cv2.INTER_AREA).ravel(), abs(camera)] + STILL)
+    )

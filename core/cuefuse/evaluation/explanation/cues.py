@@ -11,6 +11,7 @@ from cuefuse.config.wiring import learners_behind
 from cuefuse.evaluation.explanation.ablation import Ablation, Cue, Places
 from cuefuse.evaluation.explanation.wording import pattern_text
 from cuefuse.features.table import Layout
+from cuefuse.model.label_scores import states_by_label
 from cuefuse.model.learning import derive
 from cuefuse.model.model import Analysis, Model
 from cuefuse.timeline.intervals import nearest
@@ -33,7 +34,8 @@ def score_cues(model: Model, analysis: Analysis, label: str, rows: Array) -> Ite
     layout, tracks, declared = model.layout, analysis.tracks, model.pipeline.track_index
     assert layout is not None
     places = Places(list(rows[:, None]))
-    ablation = Ablation(layout, model.state["fusion"][label], analysis.table.values, places, label, declared)
+    state = states_by_label(model.state["fusion"])[label]
+    ablation = Ablation(layout, state, analysis.table.values, places, label, declared)
     fused = model.pipeline.fused_tracks()
     summaries = [name for name in _log_odds_of(label, model, tracks) if name in fused]
     yield from ablation.cues(passing_over=summaries)
