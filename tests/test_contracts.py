@@ -10,11 +10,14 @@ from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
 from tests.mock_llm import chapters_at, mock_llm
-from tests.synthetic import subtitles, tone, write_sound
+from tests.onnx_files import write_network
+from tests.synthetic import shot, subtitles, tone, write_sound, write_video
 
 SETTINGS = {
     "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
     "breaks": {"words": "label_terms"},
+    "sound_embeddings": {"model": "openai/whisper-tiny"},
+    "onnx": {"model": "peak.onnx", "reads": "sound"},
     "whisper": {"model": "tiny"},
     "features": {"file": "energy"},
 }
@@ -30,7 +33,13 @@ def with_embedded_captions(folder):
     return write_sound(folder / "talk.mkv", tone(3), prepare=lambda file: subtitles(file, [(1, 2, "Good evening.")]))
 
 
+def brief(folder):
+    write_network(folder / "peak.onnx")
+    return write_video(folder / "brief.mp4", shot(0, 2, fps=5, pan=1), fps=5, sound=tone(2))
+
+
 RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions}
+RECORDINGS |= dict.fromkeys(["sound_embeddings", "picture_embeddings", "face_embeddings", "movement", "onnx"], brief)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +49,8 @@ def llm():
 
 
 @pytest.mark.parametrize("entry", BUILT_INS, ids=lambda entry: f"{entry.kind}-{entry.name}")
-def test_every_built_in_keeps_its_contract(entry, tmp_path, llm):
+def test_every_built_in_keeps_its_contract(entry, tmp_path, llm, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     recording = RECORDINGS[entry.name](tmp_path) if entry.name in RECORDINGS else BULLETIN
     [recording] = cuefuse.Dataset(recording, llm=llm)
     check_plugin(entry.load()(**SETTINGS.get(entry.name, {})), recording)

@@ -9,6 +9,7 @@ import pytest
 import cuefuse
 from cuefuse.base import bundle
 from cuefuse.testing import write_shows
+from tests.event_sounds import write_events
 
 STORED = Path(__file__).with_name("stored") / "format-1"
 
@@ -79,3 +80,14 @@ def test_a_stored_model_keeps_the_whisper_that_large_meant(tmp_path):
     (tmp_path / "large.cuefuse").write_bytes(bundle.pack(stored))
     settings = cuefuse.Model.load(tmp_path / "large.cuefuse").pipeline.to_data()
     assert settings["extractors"]["whisper"]["model"] == "openai/whisper-large"
+
+
+@pytest.mark.parametrize("name", ["events.cuefuse", "new-pipeline-events.yaml"])
+def test_a_detector_and_its_pipeline_answer_as_they_did(name, tmp_path):
+    expected, stored = json.loads((STORED / "events.json").read_text()), STORED / name
+    folder, alone = write_events(tmp_path), cuefuse.Workers(jobs=1)
+    is_model = stored.suffix == ".cuefuse"
+    model = cuefuse.Model.load(stored) if is_model else cuefuse.Pipeline.load(stored).fit(folder, workers=alone)
+    analysis = model.analyse(folder / "take1.wav")
+    np.testing.assert_allclose(analysis.scores.log_odds, expected["log_odds"], atol=0.01)
+    assert [[s.start, s.end, s.label] for s in analysis.segments] == expected["segments"]

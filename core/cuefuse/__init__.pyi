@@ -116,6 +116,7 @@ from .plugin.wants import Want as Want
 from .timeline import headings as headings
 from .timeline import intervals as intervals
 from .timeline.corrections import checked_parts as checked_parts
+from .timeline.plotting import plot as plot
 from .timeline.scores import BOUNDARY as BOUNDARY
 from .timeline.scores import Example as Example
 from .timeline.scores import Scores as Scores

@@ -1,14 +1,11 @@
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cuefuse
 from cuefuse import Controls, Example, Scores, Segment, Segments, Tracks
 from cuefuse_plugins.decoders.events import Events
-from tests.synthetic import noise, tone, write_sound
 
 
 def seconds(*columns, starts=None):
@@ -52,19 +49,21 @@ def test_the_threshold_is_learned_for_each_label():
     assert decoded(scores, state=state) == [(0, 4, "a"), (0, 4, "b")] != decoded(scores)
 
 
-@pytest.fixture
-def clip_folder(tmp_path):
-    for number in range(6):
-        write_sound(tmp_path / f"hiss{number}.wav", noise(2, seed=number, level=0.05 + 0.02 * number))
-        write_sound(tmp_path / f"beep{number}.wav", tone(2, 400 + 50 * number))
-    rows = [f"{label}{number},{label}" for label in ("hiss", "beep") for number in range(6)]
-    (tmp_path / "index.csv").write_text("\n".join(["id,label", *rows]))
-    return tmp_path
+def test_labels_that_never_overlapped_in_training_never_do():
+    scores = seconds([3, 3, 3, 1, 1, -5], [-5, 1, 1, 4, 4, 4])
+
+    def after(*labels, **settings):
+        example = Example("one", "one", Tracks({}, duration=6), Segments(labels), scores)
+        decoder = Events(threshold=0, cost=0, **settings)
+        return decoded(scores, state=decoder.fit([example]), decoder=decoder)
+
+    apart, together = (Segment(0, 3, "a"), Segment(3, 6, "b")), (Segment(0, 5, "a"), Segment(1, 6, "b"))
+    assert after(*apart) == after(*together, exclusive=True) == [(0, 3, "a"), (3, 6, "b")]
+    assert after(*together) == after(*apart, exclusive=False) == [(0, 5, "a"), (1, 6, "b")]
 
 
-def test_whole_clips_are_labelled(clip_folder):
-    overrides = {"candidates": {"windows": None, "whole": True}}
-    report = cuefuse.evaluate(
-        clip_folder, pipeline="events", overrides=overrides, folds=2, workers=cuefuse.Workers(jobs=1)
-    )
-    assert report.main == ["beep spans", "hiss spans"] and report.f1 == 1
+@given(st.lists(st.tuples(st.integers(-4, 4), st.integers(-4, 4), st.integers(1, 3)), min_size=2, max_size=9))
+def test_exclusive_events_never_overlap_even_where_candidates_do(rows):
+    starts, rows = np.arange(len(rows), dtype=float), np.array(rows, dtype=float)
+    events = decoded(Scores(starts, starts + rows[:, 2], rows[:, :2], ("a", "b")), decoder=Events(exclusive=True))
+    assert all(before[1] <= after[0] for before, after in pairwise(sorted(events)))

@@ -154,7 +154,8 @@ def test_a_report_pools_counts_and_shows_itself():
 
 
 def test_warns_under_ten_samples_a_class_for_each_dimension():
-    five = Early(EarlySettings(), range(5), ["sound"] * 5)
+    assert not few_samples_warnings({"no": 900, "yes": 3}, Early(EarlySettings(), range(5), ["sound"] * 5))
+    five = Early(EarlySettings(classifier="lda"), range(5), ["sound"] * 5)
     fusion = Late(LateSettings(), {"a": five, "b": Early(EarlySettings(), [5], ["words"])})
     assert not few_samples_warnings({"no": 900, "yes": 50}, fusion)
     assert "'yes' has 49 samples for 5 dimensions" in few_samples_warnings({"no": 900, "yes": 49}, fusion)[0]

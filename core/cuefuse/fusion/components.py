@@ -13,13 +13,18 @@ SPREAD = 0.4
 SAMPLED_ROWS = 50_000
 
 
+def wide_columns(sources: Array) -> list[Array]:
+    """The columns of each wide source."""
+    each = (np.flatnonzero(sources == source) for source in dict.fromkeys(sources.tolist()))
+    return [columns for columns in each if len(columns) > WIDE]
+
+
 def fit_components(X: Floats, sources: Array, count: int | None) -> list[State]:
     """For each wide source: its `columns` in X, their `mean`, and a `projection` of them."""
     found = []
-    for source in dict.fromkeys(sources.tolist()) if count else ():
-        columns = np.flatnonzero(sources == source)
+    for columns in wide_columns(sources) if count else ():
         sample = X[:: len(X) // SAMPLED_ROWS + 1, columns]
-        if count and len(columns) > WIDE and len(sample := sample[~np.isnan(sample).any(axis=1)]):
+        if count and len(sample := sample[~np.isnan(sample).any(axis=1)]):
             mean = sample.mean(axis=0)
             variances, directions = np.linalg.eigh((sample - mean).T @ (sample - mean) / len(sample))
             projection = directions[:, : -count - 1 : -1] * SPREAD / np.sqrt(variances[-32:].mean() + 1e-6)

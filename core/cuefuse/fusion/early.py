@@ -150,6 +150,9 @@ class Early(Fusion):
                 X = settings.binarizer.transform(steps["binarizer"], X)
             if settings.transforms or not self.classifier.takes_missing:
                 steps["filling"] = missing.fit_filling(X, deviations=self._deviations(steps))
+                if settings.binarizer is None and not steps["reductions"]:
+                    wide = components.wide_columns(self.sources)
+                    steps["filling"] = missing.with_pooled_scales(steps["filling"], wide, len(X))
                 X = missing.filled(steps["filling"], X)
             for transform in settings.transforms:
                 steps["transforms"].append(transform.fit(X[y >= 0], y[y >= 0]))

@@ -9,6 +9,7 @@ from cuefuse.fusion.matrices import blocks
 
 STRETCH = 100
 """The rows of a sequence that lose a track together."""
+FEW_ROWS, POOLED_ROWS = 30, 10
 
 
 def with_parts_hidden(X: Floats, y: Array, parts: Array, *, share: float, seed: int) -> tuple[Floats, Array]:
@@ -92,6 +93,18 @@ def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
             shift[block] = np.where(is_scaled, centre[block], 0)
             scale[block] = np.where(is_scaled & varies, spread / deviations[block], 1)
     return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
+
+
+def with_pooled_scales(state: State, wide: Sequence[Array], rows: int) -> State:
+    """A few rows misjudge a column's spread, so in each `wide` track it is drawn toward the track's usual one."""
+    scale = state["scale"].copy()
+    for columns in wide if rows < FEW_ROWS else ():
+        own = columns[state["shift"][columns] != 0]  # those that are scaled
+        if len(own):
+            scale[own] = np.sqrt(
+                (rows * scale[own] ** 2 + POOLED_ROWS * np.median(scale[own] ** 2)) / (rows + POOLED_ROWS)
+            )
+    return state | {"scale": scale}
 
 
 def filled(state: State, X: Floats) -> Floats:

@@ -158,11 +158,14 @@ class Events(Decoder):
 
 
 def _contested(inside: dict[str, Array], rivals: Pairs, log_odds: dict[str, Floats]) -> dict[str, Array]:
-    """Each stretch that two rival labels claim is left to the one that scores higher over it."""
+    """Each stretch that two rival labels claim is split between them, or left to one, whichever scores highest."""
     kept = {label: path.copy() for label, path in inside.items()}
     for pair in rivals:
         for first, last in intervals.runs(kept[pair[0]] & kept[pair[1]]):
-            kept[min(pair, key=lambda label: log_odds[label][first:last].sum())][first:last] = False
+            lead = np.r_[0, np.cumsum((log_odds[pair[0]] - log_odds[pair[1]])[first:last])]
+            early, late = pair if lead.max() >= lead[-1] - lead.min() else pair[::-1]
+            split = first + (lead.argmax() if early == pair[0] else lead.argmin())
+            kept[late][first:split] = kept[early][split:last] = False
     return kept
 
 
