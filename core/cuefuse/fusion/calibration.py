@@ -18,10 +18,11 @@ def is_wanted(method: Calibration, *, already_calibrated: bool) -> bool:
 def fit_calibration(method: Calibration, scores: Floats, y: Array) -> State:
     """Learn from held-out `scores` of shape (rows, classes), which are NaN in rows that were not held out."""
     scored = ~np.isnan(scores[:, 0])
+    has_unscored_class = not np.isin(y[y >= 0], y[scored]).all()
     scores, y = scores[scored], y[scored]
     if len(held := np.unique(y)) < 2:
         return {}
-    if method != "isotonic" and len(held) < scores.shape[1]:
+    if method != "isotonic" and has_unscored_class:
         # A class that was never held out is no rarer for it, so it is treated like the others.
         state = fit_calibration(method, scores[:, held], np.searchsorted(held, y))
         bias = np.full(scores.shape[1], np.mean(state.get("bias", 0.0)))

@@ -42,6 +42,7 @@ class Early(Fusion):
         self.classifier = as_classifier(settings.classifier)
         self.sources = np.array(sources or modalities, dtype=str)
         self.reads_sequences = self.classifier.reads_sequences
+        self.is_tuned = len(self.classifier.alternatives(1, len(self.columns) or 1)) > 1
 
     def learn(
         self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State
@@ -150,7 +151,7 @@ class Early(Fusion):
                 X = settings.binarizer.transform(steps["binarizer"], X)
             if settings.transforms or not self.classifier.takes_missing:
                 steps["filling"] = missing.fit_filling(X, deviations=self._deviations(steps))
-                if settings.binarizer is None and not steps["reductions"]:
+                if self.is_tuned and settings.binarizer is None and not steps["reductions"]:
                     wide = components.wide_columns(self.sources)
                     steps["filling"] = missing.with_pooled_scales(steps["filling"], wide, len(X))
                 X = missing.filled(steps["filling"], X)

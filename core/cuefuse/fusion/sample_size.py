@@ -24,5 +24,5 @@ def _widest(fusion: Fusion) -> int:
     if isinstance(fusion, Late):
         return max(map(_widest, fusion.branches.values()))
     # The rule is not for networks, which reuse weights, nor for a classifier that is regularised to suit its rows.
-    is_tuned = isinstance(fusion, Early) and len(fusion.classifier.alternatives(1, len(fusion.columns) or 1)) > 1
+    is_tuned = isinstance(fusion, Early) and fusion.is_tuned
     return 0 if fusion.reads_sequences or is_tuned else len(fusion.columns)

@@ -64,8 +64,10 @@ class Svm(Classifier):
         )
         if self.kernel or self.gamma != "scale":
             tried = straight if self.kernel == "linear" else curved
-        else:  # rows that are fewer than the columns can be parted by a plane
-            tried = straight + curved if rows < columns else curved + straight
+        elif rows < columns:  # so few can be parted by a plane
+            tried = straight + curved
+        else:
+            tried = curved + straight * (rows < 10 * columns)
         return [self.model_copy(update={"kernel": kernel, "C": cost}) for kernel, cost in tried]
 
     def fit(self, X: Floats, y: Array) -> State:
