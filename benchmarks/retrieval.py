@@ -1,20 +1,25 @@
-"""Search, similar and cluster beside TF-IDF: python -m benchmarks.retrieval DATA [--split train] [--speed]
+"""Search, similar and cluster beside TF-IDF: python -m benchmarks.retrieval DATA [--split train] [--only PART]
 
+With --speed FOLDER, it fills that folder with 1,000 hours of copies, indexes them, and times whole commands.
 The first run embeds the transcripts, unless the track cache holds them already.
 """
 
 import argparse
-import time
+import shlex
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
+from datetime import date, timedelta
+from functools import partial
+from itertools import combinations, cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import cv2
 import numpy as np
+import yaml
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks import timing
@@ -41,7 +46,8 @@ from cuefuse.io.exchange.writing import render
 from cuefuse.io.media.file import Media
 
 T = TypeVar("T")
-MOST_QUERIES = 300
+MOST_QUERIES, HOURS = 300, 1000
+ABSENT = yaml.safe_load(Path(__file__).with_name("absent_topics.yaml").read_text("utf-8"))
 Place = tuple[str, float]
 """A recording's id and a segment's start."""
 
@@ -114,17 +120,27 @@ def report(task: str, name: str, collection: Collection, rows: Sequence[Sequence
     print("|", " | ".join(map(str, cells)), f"| {low:+.3f} to {high:+.3f} |", flush=True)
 
 
-def accuracy(timelines: Path, split: str, scratch: Path) -> None:
-    print("| task | set | segments | queries | TF-IDF | cuefuse | gain, 95% interval |\n|---|---|---|---|---|---|---|")
-    for name in ("syntax", "datatalks", "engineering-kiosk"):
+HEADER = "| task | set | segments | queries | TF-IDF | cuefuse | gain, 95% interval |\n|---|---|---|---|---|---|---|"
+
+
+def searching(timelines: Path, split: str, scratch: Path) -> None:
+    print(HEADER)
+    absent = ["\n| set | absent topics | list nothing | the others |\n|---|---|---|---|"]
+    for name in ("syntax", "datatalks", "engineering-kiosk", "cable-news"):
         found = Collection(timelines / name / split, scratch)
-        rows = [
-            precisions(
-                [found.by_tf_idf(title), places_of(found.archive.search(title, top=None, excerpts=False))], places
-            )
-            for title, places in spread(found.titled().items())
-        ]
-        report("`search`: a chapter by its title", name, found, rows)
+        search = partial(found.archive.search, top=None, excerpts=False)
+        titled = spread(found.titled().items()) if name != "cable-news" else []
+        if rows := [precisions([found.by_tf_idf(title), places_of(search(title))], places) for title, places in titled]:
+            report("`search`: a chapter by its title", name, found, rows)
+        written = ABSENT[split]["de" if name == "engineering-kiosk" else "en"]
+        topics = [topic for topic in written if not any(topic.lower() in text.lower() for text in found.texts.values())]
+        listed = [topic for topic in topics if search(topic)]
+        absent.append(f"| {name} | {len(topics)} | {len(topics) - len(listed)} | {'; '.join(listed)} |")
+    print(*absent, sep="\n", flush=True)
+
+
+def resembling(timelines: Path, split: str, scratch: Path) -> None:
+    print(f"\n{HEADER}")
     found = Collection(timelines / "ami" / split, scratch)
     pairs = [
         (place, places - {place}) for places in found.titled().values() if len(places) > 1 for place in sorted(places)
@@ -183,28 +199,53 @@ def pictures(media: Path, scratch: Path) -> None:
     print(f"\nBy picture, among {len(clips)} clips: {ranks.count(0)} of {len(ranks)} frames find their own first.")
 
 
-def speed(timelines: Path) -> None:
-    """Whole processes over every labelled transcript, once their summaries are cached."""
-    archive = Archive(timelines)
-    hours = sum(read_labels(recording.labels)[-1].end for recording in archive.recordings if recording.labels) / 3600
-    example = Dataset(timelines / "syntax" / "dev")[0].path
-    queries = ["search", f"testing with {time.time():.0f} mocks"], ["similar", example, "--at", 600], ["cluster"]
-    timing.print_table(
-        (f"over {hours:.0f} hours in {len(archive):,} segments", "seconds", "CPU s", "MB"),
-        ((f"`{query[0]}`", *timing.command(*query, timelines, cache=Cache().root)) for query in queries),
+def fill(folder: Path, timelines: Path) -> None:
+    """With copies of the English dev sets, a day's worth in each subfolder."""
+    originals = [r for name in ("cable-news", "syntax", "datatalks") for r in Dataset(timelines / name / "dev")]
+    lengths = [read_labels(recording.labels)[-1].end / 3600 for recording in originals if recording.labels]
+    hours = 0.0
+    for number, (recording, length) in enumerate(cycle(zip(originals, lengths, strict=True))):
+        day = date(2016, 1, 1) + timedelta(days=number // 24)
+        (folder / str(day)).mkdir(parents=True, exist_ok=True)
+        for file in recording.files:
+            name = f"CH{number % 4}_{day:%Y%m%d}_{number % 24:02}0000_Show{file.name.removeprefix(recording.stem)}"
+            shutil.copyfile(file, folder / str(day) / name)
+        if (hours := hours + length) >= HOURS:
+            return
+
+
+def speed(folder: Path, timelines: Path) -> None:
+    """The median of five whole processes, once the index is made."""
+    if not folder.exists():
+        fill(folder, timelines)
+    archive = Archive(folder)
+    queries = (
+        ["testing with mocks"],
+        ["how to get a job in the data industry"],
+        ["zebra mussels"],
+        ["one of the things", "--exact"],
+        ["hotel fire", "--channel", "CH1", "--from", "2016-01-10", "--label", "story"],
     )
+    header = f"`search` over {HOURS:,} hours in {len(archive):,} segments", "seconds", "CPU s", "MB"
+    runs = ([timing.command("search", *query, folder, cache=Cache().root) for _ in range(5)] for query in queries)
+    rows = ((f"`{shlex.join(query)}`", *np.median(each, axis=0)) for query, each in zip(queries, runs, strict=True))
+    timing.print_table(header, rows)
 
 
 if __name__ == "__main__":
+    parts = {"search": searching, "similar": resembling, "cluster": grouping}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", default="dev")
-    parser.add_argument("--speed", action="store_true")
+    parser.add_argument("--only", choices=[*parts, "pictures"])
+    parser.add_argument("--speed", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     if arguments.speed:
-        speed(arguments.data / "timelines")
+        speed(arguments.speed, arguments.data / "timelines")
     else:
         with TemporaryDirectory() as temporary:
-            accuracy(arguments.data / "timelines", arguments.split, Path(temporary))
-            grouping(arguments.data / "timelines", arguments.split, Path(temporary))
-            pictures(arguments.data / "media", Path(temporary))
+            for name, part in parts.items():
+                if arguments.only in (None, name):
+                    part(arguments.data / "timelines", arguments.split, Path(temporary))
+            if arguments.only in (None, "pictures"):
+                pictures(arguments.data / "media", Path(temporary))

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from cuefuse.apps.retrieval.index import Index, IndexFile
 from cuefuse.cli.printing import print_table
 from cuefuse.extraction.cache import SHELVES, Cache
 
@@ -25,7 +26,11 @@ def cache(
         store.clear(transcripts=transcripts)
     elif action is Action.trim:
         store.trim()
+        if store.index_files():
+            IndexFile().use(Index.forget_missing)
     print(f"{store.root} (limit {store.limit / 1e9:g} GB)")
     sizes = {shelf: [size for _, size in store.entries(shelf)] for shelf in SHELVES}
     rows = ((shelf, str(len(sizes[shelf])), f"{sum(sizes[shelf]) / 1e6:.1f}", note) for shelf, note in SHELVES.items())
-    print_table(("", "entries", "MB", ""), rows)
+    indexed = sum(path.stat().st_size for path in store.index_files())
+    index = "index", "", f"{indexed / 1e6:.1f}", "for search; `trim` drops the recordings that are gone"
+    print_table(("", "entries", "MB", ""), [*rows, index])

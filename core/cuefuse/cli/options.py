@@ -146,16 +146,20 @@ class Shared:
             raise CuefuseError("--format-option needs a format. Name one with -f.")
         return writer_for(format, settings, registry=self.registry) if format else None
 
-    def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "Dataset":
-        from cuefuse.io.recordings.dataset import Dataset
-
+    @property
+    def reading(self) -> dict[str, Any]:
+        """The fields that every recording gets."""
         if bool(self.llm) != bool(self.llm_url):
             raise CuefuseError(
                 "give --llm and --llm-url together, as in --llm qwen3 --llm-url http://localhost:11434/v1."
             )
         llm = LanguageModel(self.llm, self.llm_url) if self.llm and self.llm_url else None
-        reading = {name: getattr(self, name) for name in (*READING, "name_pattern")}
-        return Dataset(*inputs, registry=self.registry, index=index, without=without, llm=llm, **reading)
+        return {"llm": llm} | {name: getattr(self, name) for name in (*READING, "name_pattern")}
+
+    def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "Dataset":
+        from cuefuse.io.recordings.dataset import Dataset
+
+        return Dataset(*inputs, registry=self.registry, index=index, without=without, **self.reading)
 
     def recording(self, path: Path) -> "Recording":
         if path.is_dir():

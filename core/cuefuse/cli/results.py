@@ -43,7 +43,8 @@ def _result(find: Finding, writer: Writer | None, recording: Recording, cache: C
 class ResultOutput:
     """Made before any work, so that a wrong format or place is refused at once.
 
-    Where the `recordings` are given, they are some of those in the folders of `inputs`.
+    Where the `recordings` are given, they are some of those in the folders of `inputs`, and a result that may not be
+    replaced stops no other.
     """
 
     def __init__(
@@ -68,7 +69,7 @@ class ResultOutput:
         self.writer = shared.writer(output, is_folder=self.is_folder)
         read = files_read(shared, self.recordings, [pipeline], extractors)
         self.outputs = Outputs(command, also_read=read, overwrite=shared.overwrite)
-        for recording in self.recordings:
+        for recording in self.recordings if recordings is None else ():
             if path := self.path(recording):
                 self.outputs.made_from(recording.path).check(path)
 

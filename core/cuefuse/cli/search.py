@@ -1,23 +1,36 @@
 """cuefuse search"""
 
+from collections.abc import Iterable
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from cuefuse.apps.retrieval.archive import Archive, Hit
+from cuefuse.apps.retrieval.filters import Filters
 from cuefuse.cli import hits, options
 
 
 @options.taking(*hits.SHARED)
 def search(
     shared: options.Shared,
-    words: Annotated[str, Argument(help="What to look for, in quotes.")],
+    words: Annotated[str, Argument(help='What to look for, in quotes. Within them, "a phrase" must be exact.')],
     inputs: options.Inputs,
     top: hits.Top = 10,
+    exact: Annotated[bool, Option("--exact", help="The words are one exact phrase.")] = False,
+    aired_from: hits.From = None,
+    aired_to: hits.To = None,
+    channels: hits.Channels = None,
+    programmes: hits.Programmes = None,
+    labels: hits.Labels = None,
+    fast: options.Fast = False,
     format: hits.Format = None,
     output: options.Output = None,
     views: hits.ViewsFile = None,
 ) -> None:
-    """Find segments by words. Segments come from label files where there are some, else from the model."""
-    hits.HitOutput("rank", format, output).answer(
-        shared, f"search {words}", inputs, views, lambda archive: enumerate(archive.search(words, top=top), 1)
-    )
+    """Find segments by words, or nothing. Segments come from label files where there are some, else from the model."""
+    only = Filters(aired_from=aired_from, aired_to=aired_to, channel=channels, programme=programmes, label=labels)
+
+    def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
+        return enumerate(archive.search(words, top=top, exact=exact, **only), 1)
+
+    hits.HitOutput("rank", format, output).answer(shared, f"search {words}", inputs, ask, views=views, fast=fast)

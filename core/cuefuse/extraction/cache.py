@@ -29,6 +29,8 @@ SHELVES: dict[Shelf, str] = {
     "transcripts": "never dropped unasked",
 }
 DROPPABLE: tuple[Shelf, ...] = ("tracks", "facts")
+INDEX_NAME = "index"
+"""What the names of the search index's files start with."""
 DEFAULT_LIMIT_GB = 10.0
 HEADER = struct.Struct("<32sd")  # the checksum of the rest, and the seconds that the entry took to compute
 TALLY_UNIT = 4096
@@ -114,6 +116,9 @@ class Cache:
             with suppress(FileNotFoundError):  # another run dropped it
                 yield path, path.stat().st_size
 
+    def index_files(self) -> list[Path]:
+        return list(self.root.glob(f"{INDEX_NAME}-[0-9]*.sqlite*"))
+
     def _count(self, size: int) -> None:
         """Walking the cache is slow, so runs tally what they add, and trim after each twentieth of the limit."""
         tally = self.root / "added"
@@ -136,7 +141,9 @@ class Cache:
                 excess -= size
 
     def clear(self, *, transcripts: bool = False) -> None:
-        """Remove the entries, and no other file. Transcripts, even unfinished, stay unless `transcripts` is true."""
+        """Remove the entries and the index, and no other file. Transcripts, even unfinished, need `transcripts`."""
+        for path in self.index_files():
+            path.unlink(missing_ok=True)
         for shelf in SHELVES if transcripts else DROPPABLE:
             for path, _ in list(self.entries(shelf)):
                 path.unlink(missing_ok=True)

@@ -19,6 +19,10 @@ Origin: TypeAlias = tuple[str, str]
 """A checksum of the command, and one of its inputs' paths."""
 
 
+def state_folder() -> Path:
+    return Path(os.environ.get("CUEFUSE_STATE") or user_state_path("cuefuse"))
+
+
 def record(path: Path, content: Path, origin: Origin) -> None:
     """Note that `path` is about to hold what `content` does."""
     ledger, place = _place(path)
@@ -52,7 +56,7 @@ def origins_of(path: Path) -> set[Origin]:
 def _place(path: Path) -> tuple[Path, str]:
     """The one of 256 files that holds this path's lines, and what they start with."""
     place = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]
-    return Path(os.environ.get("CUEFUSE_STATE") or user_state_path("cuefuse"), "written", place[:2]), place
+    return state_folder() / "written" / place[:2], place
 
 
 def _rows(path: Path) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import partial
 from typing import Any
@@ -10,7 +11,7 @@ from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.extraction.batch.outcome import Outcome
 from cuefuse.extraction.batch.workers import Workers
-from cuefuse.extraction.cache import Cache
+from cuefuse.extraction.cache import Cache, NotCached
 from cuefuse.io.recordings.dataset import Dataset, as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.describing import described
@@ -61,6 +62,15 @@ class Segmenter:
         recording = Recording.from_path(recording, registry=self.pipeline.registry)
         cache = cache or Cache()
         return self._described(self._found(recording, cache, controls), recording, cache)
+
+    def quickly_titled(self, recording: Recording, cache: Cache) -> Segments:
+        """The result of `segment` if that is known already, or else the same segments under quick titlers' titles."""
+        with suppress(NotCached):
+            return self._found(recording, replace(cache, only_look=True), None)
+        model = self.model_for(recording, cache)
+        if (quick := [titler.quick() for titler in model.pipeline.spec.titlers]) == list(model.pipeline.spec.titlers):
+            return self._found(recording, cache, None)
+        return model.under(model.pipeline.changed({"titlers": quick})).analyse(recording, cache=cache).segments
 
     def _described(self, segments: Segments, recording: Recording, cache: Cache) -> Segments:
         return described(segments, recording, partial(self.model_for, recording, cache), cache, self.pipeline.registry)

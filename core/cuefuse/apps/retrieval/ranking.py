@@ -1,6 +1,6 @@
 """Scores all the segments of an archive, view by view, and fuses the views."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, TypeAlias
 
@@ -23,38 +23,51 @@ BLOCK_CELLS = 2**21
 
 
 class Ranker:
-    """Segments are numbered through the summaries, in order."""
+    """Segments are numbered through the recordings, in order. `parts` has each view of each recording."""
 
-    def __init__(self, views: Views, summaries: Sequence[State]) -> None:
-        self._views, self._summaries = views, summaries
-        self._sizes = [len(summary["segments"]) for summary in summaries]
-        self.owners = np.repeat(np.arange(len(summaries)), self._sizes)
+    def __init__(self, views: Views, sizes: Sequence[int], parts: Mapping[str, Sequence[State | None]]) -> None:
+        self._views, self._sizes, self.parts = views, sizes, parts
+        self.owners = np.repeat(np.arange(len(sizes)), sizes)
         """For each segment, the number of its recording."""
+        self.firsts = np.cumsum(sizes, dtype=np.int64) - sizes
+        """For each recording, the number of its first segment."""
         self.index = cache(self._index)
+
+    def spaces(self, name: str) -> list[str]:
+        return sorted({part["space"] for part in self.parts[name] if part and "sizes" in part})
+
+    def sizes(self, name: str) -> Array:
+        """How much each segment has in a view."""
+        pairs = zip(self.parts[name], self._sizes, strict=True)
+        return np.concatenate([part["sizes"] if part and "sizes" in part else np.zeros(n, int) for part, n in pairs])
 
     def _index(self, name: str, space: str) -> TermIndex | VectorIndex | None:
         """None if no segment has anything in this view and space."""
         view = self._views.views[name]
         blank = {} if view.distance else count_terms([])
         parts = [
-            part if part and part["space"] == space else blank | {"sizes": np.zeros(size, np.int64)}
-            for part, size in zip((summary["views"].get(name) for summary in self._summaries), self._sizes, strict=True)
+            part if part and "sizes" in part and part["space"] == space else blank | {"sizes": np.zeros(size, np.int64)}
+            for part, size in zip(self.parts[name], self._sizes, strict=True)
         ]
         if not any(part["sizes"].any() for part in parts):
             return None
         return VectorIndex(parts, view.distance, centred=view.centred) if view.distance else TermIndex(parts)
 
-    def scores(self, query: Query, job: Literal["search", "similar"], *, leaving_out: Array | None = None) -> Floats:
-        """From 0 to 1, with 0.5 for an average match; NaN for a segment that shares no view with the query."""
-        weights = {name: weight for name, view in self._views.views.items() if (weight := getattr(view, job))}
-        columns: dict[str, Floats] = {}
-        for name, described in query:
-            if name in weights and described["sizes"].any() and (index := self.index(name, described["space"])):
-                column = index.answering(described) if job == "search" else index.resembling(described)
-                if leaving_out is not None:
-                    column[leaving_out] = np.nan
-                columns[name] = np.fmax(columns.get(name, np.nan), _standardised(column))
-        return self._fused({name: column / SOFTNESS for name, column in columns.items()}, weights, len(self.owners))
+    def resembling(self, example: Query, *, leaving_out: Array) -> Floats:
+        columns = [
+            (name, np.where(leaving_out, np.nan, index.resembling(described)))
+            for name, described in example
+            if described["sizes"].any() and (index := self.index(name, described["space"]))
+        ]
+        return self.scores(columns, "similar")
+
+    def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"]) -> Floats:
+        """Fuses views' scores: from 0 to 1, with 0.5 for an average match; NaN for a segment that has none."""
+        weights = {name: getattr(view, job) for name, view in self._views.of(job).items()}
+        standard: dict[str, Floats] = {}
+        for name, column in columns:
+            standard[name] = np.fmax(standard.get(name, np.nan), _standardised(column) / SOFTNESS)
+        return self._fused(standard, weights, len(self.owners))
 
     def _fused(self, columns: Mapping[str, Floats], weights: Mapping[str, float], rows: int) -> Floats:
         """Every view with a weight is a branch of the combiner, so that it has the same branches for every query."""
@@ -64,23 +77,24 @@ class Ranker:
         odds = [columns.get(name, np.full(rows, np.nan)) * weight / total for name, weight in weights.items()]
         return fuse_scores(np.column_stack(odds), combiner=self._views.combiner, normalisation="none")
 
-    def links(self, among: Array, *, looseness: float) -> Iterator[tuple[int, int, float]]:
+    def links(
+        self, among: Array, aired: Floats, *, longest: float, looseness: float
+    ) -> Iterator[tuple[int, int, float]]:
         """Pairs of segments of different recordings that are likely one story, each with its score.
 
-        `among` masks the segments that take part. Likeness is absolute here: two stories are not one because the
-        rest of a small folder is less alike still.
+        `among` masks the segments that take part, and two that `aired` more than `longest` apart are not linked.
+        Likeness is absolute here: two stories are not one because the rest of a small folder is less alike still.
         """
         views = self._views.views
         same = {name: view.same for name, view in views.items() if view.same is not None and view.similar}
-        spaces = {
-            (n, part["space"]) for summary in self._summaries for n, part in summary["views"].items() if n in same
-        }
-        indexes = [(name, index) for name, space in sorted(spaces) if (index := self.index(name, space))]
+        indexes = [(name, index) for name in same for space in self.spaces(name) if (index := self.index(name, space))]
+        vetoes = [(view.apart, self.index(name, "")) for name, view in views.items() if view.apart is not None]
         count = len(self.owners)
         step = max(1, BLOCK_CELLS // max(count, 1))
         for first in range(0, count if indexes else 0, step):
             block = slice(first, first + step)
             eligible = (self.owners[block, None] != self.owners) & among[block, None] & among
+            eligible &= ~(np.abs(aired[block, None] - aired) > longest)
             margins: dict[str, Floats] = {}
             near = np.zeros_like(eligible)
             for name, index in indexes:
@@ -93,6 +107,8 @@ class Ranker:
             weights = {name: views[name].similar for name in same}
             fused = self._fused({name: margin[near] for name, margin in margins.items()}, weights, len(rows))
             linked = fused > 0.5
+            for apart, terms in vetoes if len(rows) else ():
+                linked &= ~(terms.paired(rows + first, others) <= apart) if isinstance(terms, TermIndex) else True
             yield from zip(
                 (rows[linked] + first).tolist(), others[linked].tolist(), fused[linked].tolist(), strict=True
             )

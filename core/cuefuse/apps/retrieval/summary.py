@@ -1,48 +1,74 @@
-"""What is kept of a recording for retrieval: its segments, and a few numbers for each. A query loads no more."""
+"""What the index keeps of a recording: its segments, and each one's words or a few numbers."""
 
+import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from cuefuse.apps.retrieval.terms import count_terms
+from cuefuse.apps.retrieval.terms import count_terms, plain_words
 from cuefuse.apps.retrieval.vectors import pool_rows
-from cuefuse.apps.retrieval.views import View, Views
+from cuefuse.apps.retrieval.views import EARLY, TITLES, Job, View
 from cuefuse.base.arrays import Floats, State
-from cuefuse.base.digests import key_of
+from cuefuse.base.errors import CuefuseError
 from cuefuse.extraction.cache import Cache
-from cuefuse.extraction.keys import file_digest, plugin_key
 from cuefuse.extraction.labels import labels_of
+from cuefuse.io.recordings.broadcast import tagged
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.finished import Finished
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.timeline.corrections import whole_segmentation
+from cuefuse.timeline.segments import UNKNOWN
 from cuefuse.timeline.tracks import Series, Text, Track
 
-EARLY = 0.05
-"""A row that starts so many seconds before a segment is the segment's: label files round their times."""
+log = logging.getLogger(__name__)
+
+ABSENT: State = {"space": ""}
 
 
 def describe(
-    views: Mapping[str, View], pipeline: Pipeline, recording: Recording, stretches: Floats, cache: Cache | None = None
+    views: Mapping[str, View],
+    pipeline: Pipeline,
+    recording: Recording,
+    stretches: Floats,
+    cache: Cache | None = None,
+    *,
+    job: Job = "similar",
+    titles: Text | None = None,
 ) -> dict[str, State]:
-    """The stretches in each view whose track is present. Only descriptions of one `space` can be compared."""
-    read = pipeline.extracted_tracks()
-    names = dict.fromkeys(view.track for view in views.values() if not view.only_if_read or view.track in read)
-    tracks = pipeline.extraction(cache).run(recording, names)
+    """The stretches in each view. Only descriptions of one `space` can be compared. A failed view is left out."""
+    read, extraction = pipeline.extracted_tracks(), pipeline.extraction(cache)
+    wanted = [v for v in views.values() if v.track != TITLES and (not v.only_if_read or v.track in read)]
+    tracks: dict[str, Track | None] = {TITLES: titles}
+    tracks |= extraction.run(recording, dict.fromkeys(view.track for view in wanted if not view.optional))
+    failed = set()
+    for name in dict.fromkeys(view.track for view in wanted if view.optional):
+        try:
+            tracks |= extraction.run(recording, [name])
+        except CuefuseError as error:
+            log.warning("%s It is compared without its %s.", error, name)
+            failed.add(name)
     described = {}
     for name, view in views.items():
         if (track := tracks.get(view.track)) is not None:
-            providers = pipeline.track_index.providers.of(view.track)
-            makers = [plugin_key(provider, pipeline.registry, cache or Cache()) for provider in providers]
-            space = key_of(makers, track.columns) if isinstance(track, Series) else ""
-            described[name] = _pooled(view, track, stretches - EARLY) | {"space": space}
+            space = _space(pipeline, view.track) if isinstance(track, Series) else ""
+            described[name] = _pooled(view, track, stretches - EARLY, job) | {"space": space}
+        elif view.track not in failed:
+            described[name] = ABSENT
     return described
 
 
-def _pooled(view: View, track: Track, stretches: Floats) -> State:
+def _space(pipeline: Pipeline, track: str) -> str:
+    """The extractors' names, versions and settings, from which a query can make them again."""
+    registry, extractors = pipeline.registry, pipeline.track_index.providers.of(track)
+    context = {"registry": registry}
+    return json.dumps(
+        [(registry.name_of(e), e.version, e.model_dump(mode="json", context=context)) for e in extractors]
+    )
+
+
+def _pooled(view: View, track: Track, stretches: Floats, job: Job) -> State:
     if view.first:
         # Counted from the first row, since a segment may open on music.
         opening = np.r_[track.starts, np.inf][np.searchsorted(track.starts, stretches[:, 0])]
@@ -50,7 +76,17 @@ def _pooled(view: View, track: Track, stretches: Floats) -> State:
     if isinstance(track, Series):
         return pool_rows(track, stretches, each=view.rows == "each")
     assert isinstance(track, Text)
-    return count_terms(" ".join(track.texts[first:after]) for first, after in np.searchsorted(track.starts, stretches))
+    rows = [slice(first, after) for first, after in np.searchsorted(track.starts, stretches).tolist()]
+    if view.track == TITLES:  # labels may overlap, and each has its own title alone
+        rows = [slice(number, number + 1) for number in range(len(track))]
+    if job != "search":
+        return count_terms(" ".join(track.texts[each]) for each in rows)
+    words = [plain_words(" ".join(track.texts[each])) for each in rows]
+    timed = list(zip(track.starts.round(3).tolist(), track.texts, strict=True))
+    return {
+        "sizes": np.array(list(map(len, words)), np.int64),
+        "texts": [(" ".join(said), timed[each]) for said, each in zip(words, rows, strict=True)],
+    }
 
 
 @dataclass(frozen=True)
@@ -58,35 +94,23 @@ class Summariser:
     """Uses the extractors that `segment` would use for the recording, so that their cached tracks serve."""
 
     segmenter: Segmenter
-    views: Views
 
     def pipeline_for(self, recording: Recording, cache: Cache | None = None) -> Pipeline:
         pipeline = self.segmenter.pipeline
         return pipeline if self.segmenter.model else pipeline.for_recording(recording, cache)
 
-    @cached_property
-    def _finished(self) -> Finished:
-        pipeline, viewed = self.segmenter.pipeline, [view.track for view in self.views.views.values()]
-        return Finished(pipeline, self.segmenter.model, pipeline.track_index.providers.behind(viewed))
-
-    def summary(self, recording: Recording, cache: Cache) -> State:
-        """The recording's `segments` as rows, their descriptions in each of the `views`, and the `preset` used."""
-        pooling = {"track", "first", "rows", "only_if_read"}
-        views = {name: view.model_dump(include=pooling) for name, view in self.views.views.items()}
-        labels = recording.labels and (
-            file_digest(recording.labels, cache),
-            recording.labels.suffix,
-            recording.encoding,
-        )
-        return self._finished.remember(recording, (views, labels), cache, lambda: self._made(recording, cache))
-
-    def _made(self, recording: Recording, cache: Cache) -> State:
+    def summary(self, views: Mapping[str, View], job: Job, recording: Recording, cache: Cache) -> State:
+        """The recording's `segments` as rows, their descriptions in the `views`, its `tags` and the `preset` used."""
         pipeline = self.pipeline_for(recording, cache)
         labels = labels_of(pipeline.extraction(cache).source(recording), registry=pipeline.registry, may_overlap=True)
-        segments = whole_segmentation(labels, lambda: self.segmenter.segment(recording, cache))
+        segments = whole_segmentation(labels, lambda: self.segmenter.quickly_titled(recording, cache))
         stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
+        given = {(label.start, label.title) for label in labels or ()}
+        titles = Text(*stretches.T, [s.title if (s.start, s.title) in given else "" for s in segments])
         return {
             "preset": pipeline.preset,
+            "is_modelled": labels is None or any(label.label == UNKNOWN for label in labels),
+            "tags": tagged(recording),
             "segments": [[segment.start, segment.end, segment.label, segment.title] for segment in segments],
-            "views": describe(self.views.views, pipeline, recording, stretches, cache),
+            "views": describe(views, pipeline, recording, stretches, cache, job=job, titles=titles),
         }

@@ -19,8 +19,6 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 STEM = 6
 """Letters kept of a word. Crude, but it joins inflections in any language."""
 PAIR_WEIGHT = 0.3
-SATURATION, LENGTH_PENALTY = 1.5, 0.75
-"""The k1 and b of BM25, at their usual values."""
 
 
 @lru_cache(maxsize=2**16)
@@ -29,12 +27,17 @@ def _code(word: str) -> int:
     return zlib.crc32(stem.encode())
 
 
-def term_codes(text: str) -> Array:
-    """A 32-bit code for each word (even) and each pair of neighbours (odd). Case and accents play no part."""
+def plain_words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
     plain = text.lower()
     if not plain.isascii():
         plain = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", plain.casefold())))
-    words = np.array([_code(word) for word in WORD.findall(plain)], np.uint32)
+    return WORD.findall(plain)
+
+
+def term_codes(text: str) -> Array:
+    """A 32-bit code for each word (even) and each pair of neighbours (odd)."""
+    words = np.array([_code(word) for word in plain_words(text)], np.uint32)
     pairs = words[:-1] * np.uint32(0x9E3779B1) + words[1:]
     return np.concatenate([words << 1, pairs << 1 | 1])
 
@@ -47,6 +50,11 @@ def count_terms(texts: Iterable[str]) -> State:
         "counts": np.concatenate([[], *(counts for _, counts in counted)]).clip(max=255).astype(np.uint8),
         "sizes": np.array([len(terms) for terms, _ in counted], np.int64),
     }
+
+
+def rarity(segments_with_term: Array | int, segments: int) -> Floats:
+    """The inverse document frequency of BM25."""
+    return np.asarray(np.log1p((segments - segments_with_term + 0.5) / (segments_with_term + 0.5)), np.float32)
 
 
 def _term_weights(terms: Array) -> Floats:
@@ -63,26 +71,13 @@ class TermIndex:
         self._ends = np.cumsum(self._sizes)
         self._unknown = np.where(self._sizes > 0, 0.0, np.nan)
 
-    def _rarity(self, segments_with_term: Array) -> Floats:
-        total = np.count_nonzero(self._sizes)
-        return np.asarray(np.log1p((total - segments_with_term + 0.5) / (segments_with_term + 0.5)), np.float32)
-
-    def answering(self, query: State, *, length_penalty: float = LENGTH_PENALTY) -> Floats:
-        """BM25, for a few words."""
-        found = np.flatnonzero(np.isin(self._terms, query["terms"]))
-        segment, term = np.searchsorted(self._ends, found, "right"), np.searchsorted(query["terms"], self._terms[found])
-        weights = self._rarity(np.bincount(term, minlength=len(query["terms"]))) * _term_weights(query["terms"])
-        counts, length = self._counts[found], self._sizes[segment] / self._sizes[self._sizes > 0].mean()
-        shares = counts / (counts + SATURATION * (1 - length_penalty + length_penalty * length))
-        return np.asarray(np.bincount(segment, weights[term] * shares, len(self._sizes)) + self._unknown)
-
     @cached_property
     def _space(self) -> tuple[Array, Floats, Any]:
         """The vocabulary, each term's weight, and a sparse unit vector of TF-IDF for each segment."""
         from scipy.sparse import csr_array
 
         vocabulary, columns, spread = np.unique(self._terms, return_inverse=True, return_counts=True)
-        weights = self._rarity(spread) * np.sqrt(_term_weights(vocabulary))
+        weights = rarity(spread, np.count_nonzero(self._sizes)) * np.sqrt(_term_weights(vocabulary))
         values = (1 + np.log(self._counts, dtype=np.float32)) * weights[columns]
         segments = np.repeat(np.arange(len(self._sizes)), self._sizes)
         values /= np.sqrt(np.bincount(segments, values**2))[segments]
@@ -115,3 +110,10 @@ class TermIndex:
         """The cosines of some segments with all, shape (some, all)."""
         vectors, transposed = self._telling
         return np.asarray((vectors[segments] @ transposed).toarray() + self._unknown + self._unknown[segments, None])
+
+    def paired(self, some: Array, others: Array) -> Floats:
+        """The cosine of each of some segments with its own other."""
+        vectors = self._space[2]
+        return np.asarray(
+            vectors[some].multiply(vectors[others]).sum(axis=1) + self._unknown[some] + self._unknown[others]
+        )
