@@ -28,10 +28,10 @@ def test_like_sounds_are_near_wherever_they_lie(tmp_path):
 
 
 def test_like_pictures_are_near_and_movement_is_seen(tmp_path):
-    frames = [*shot(1, 1, fps=5), *shot(2, 1, fps=5, pan=3), *shot(1, 2, fps=5, pan=1)[5:]]
+    frames = [*shot(1, 1, fps=5), *shot(2, 1, fps=5, pan=3), *shot(1, 3, fps=5)]
     video = write_video(tmp_path / "a.mp4", frames, fps=5)
     seen, faces = (cuefuse.extract(video, track) for track in ("picture_embeddings", "face_embeddings"))
-    assert seen.starts.tolist() == faces.starts.tolist() == [0, 1, 2]
+    assert seen.starts.tolist() == faces.starts.tolist() == [0, 1, 2, 4]
     assert likeness(seen.values)[0, 2] > 0 > likeness(seen.values)[0, 1]
     assert np.isnan(faces.values).all()
     pan = np.exp(cuefuse.extract(video, "movement").column("pan"))

@@ -75,7 +75,7 @@ class Graph:
         scaled = self.node("Div", tokens, self.node("Max", largest, np.array(1e-12, np.float32)))
         step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
         rounded = self.node("QuantizeLinear", scaled, step, zero)
-        product = self.node("MatMulInteger", rounded, np.round(weight.T / steps).astype(np.int8), zero)
+        product = self.node("MatMulInteger", rounded, np.rint(weight / steps[:, None]).astype(np.int8).T, zero)
         exact = self.node("Mul", self.node("Cast", product, to=1), largest)
         return self.node("Add", self.node("Mul", exact, steps * step), bias)
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
 from typing import Annotated, Self
 
 import numpy as np
@@ -19,6 +18,8 @@ from cuefuse_plugins.video.stills import without_bars
 FACE_PATCHES = (8, 8)
 SMALLEST_FACE = 0.18
 """As a share of the picture's shorter side. A smaller face has too few pixels to show an expression."""
+NEW_PICTURE = 25
+"""The mean difference between two thumbnails, in levels of 255, beyond which they show different things."""
 BLOCK = Block(
     "norm1",
     *(f"attention.attention.{part}" for part in ("query", "key", "value")),
@@ -31,10 +32,12 @@ class Seeing(Extractor):
     """An extractor that shows frames to DINOv2. At their default rate, all share one decode with `movement`."""
 
     model: WeightsName = Field("facebook/dinov2-small", description="A DINOv2 model on Hugging Face, or its folder.")
-    every: float = Field(1.0, ge=0.2, le=3600, description="Seconds from one row to the next.")
+    every: float = Field(
+        2.0, ge=0.2, le=3600, description="Seconds from one row to the next; half as many if the picture has changed."
+    )
 
     def wants(self) -> Sequence[Want]:
-        return [Frames(width=320, rate=LOOKS if self.every <= 1 else 1 / self.every)]
+        return [Frames(width=320, rate=LOOKS if self.every <= 2 else 2 / self.every)]
 
     def download(self) -> None:
         fetch_weights(self.model, files=FILES)
@@ -44,9 +47,14 @@ class Seeing(Extractor):
         return same and networks.could_be_same(self.model, other.model)
 
     def pictures(self, inputs: Inputs) -> Iterator[tuple[float, Array]]:
-        """The first in each step, without its black bars."""
-        for _, frames in groupby(inputs.frames(), key=lambda frame: (frame.time + 1e-3) // self.every):
-            yield (frame := next(frames)).time, without_bars(frame.pixels)
+        """The frames that are worth a row, without their black bars."""
+        last, shown = -math.inf, np.zeros(1)
+        for frame in inputs.frames():
+            if (halves := (frame.time + 1e-3) // (self.every / 2)) > last:
+                thumbnail = networks.resized(frame.pixels, (16, 9)).astype(float)
+                if halves > last + 1 or np.abs(thumbnail - shown).mean() > NEW_PICTURE:
+                    last, shown = halves, thumbnail
+                    yield frame.time, without_bars(frame.pixels)
 
 
 class PictureEmbeddings(Seeing):
