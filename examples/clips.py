@@ -11,7 +11,10 @@ import cuefuse
 if __name__ == "__main__":
     with cuefuse.progress_bars():
         comparison = cuefuse.compare(
-            sys.argv[1], pipelines=[Path(__file__).with_suffix(".yaml")], learning_curves=False
+            sys.argv[1],
+            pipelines=[Path(__file__).with_suffix(".yaml")],
+            learning_curves=False,
+            workers=cuefuse.Workers(jobs=1),
         )
     print(comparison)
     print(comparison.reports["clips.yaml"].confusion)

@@ -35,7 +35,8 @@ with TemporaryDirectory() as scratch:
     write_recording(labelled / "one.wav", [(3, 11, "applause"), (8, 13, "whistle"), (24, 28, "whistle")])
     write_recording(labelled / "two.wav", [(5, 9, "whistle"), (18, 30, "applause"), (22, 26, "whistle")])
     write_recording(labelled / "three.wav", [(9, 15, "applause"), (20, 23, "whistle"), (31, 37, "applause")])
-    model = cuefuse.train(labelled, pipeline="events", workers=cuefuse.Workers(jobs=1))
+    small_ears = {"extractors.sound_embeddings.model": "openai/whisper-tiny"}  # enough for made-up sound
+    model = cuefuse.train(labelled, pipeline="events", overrides=small_ears, workers=cuefuse.Workers(jobs=1))
 
     new = write_recording(Path(scratch, "new.wav"), [(6, 16, "applause"), (12, 19, "whistle"), (30, 35, "applause")])
     print(model.segment(new).to_frame())

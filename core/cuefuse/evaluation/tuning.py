@@ -122,7 +122,8 @@ def _trials(base: Pipeline, grid: Mapping[str, Sequence[Any]]) -> list[Trial]:
     """Each is checked now, so that a wrong value is found before any fitting."""
     known = dict(_flattened(base.to_data(extractors=True)))
     if not grid or not all(len(values) for values in grid.values()):
-        numeric = [path for path, value in known.items() if type(value) in (int, float)]
+        left_open = {path for path, value in known.items() if value is None and ".classifier." in path}
+        numeric = [path for path, value in known.items() if type(value) in (int, float) or path in left_open]
         raise CuefuseError(
             "Name settings and their values, as in --grid C=1,10,100. Some to try:\n  " + "\n  ".join(numeric)
         )
