@@ -68,6 +68,11 @@ def test_json_holds_it_all_and_still_serves_as_labels(cli, evening, records, tmp
     assert "summary" not in cuefuse.render(records, "json", records=False)
 
 
+def test_convert_describes_corrections_from_the_recording_beside_them(cli, evening):
+    stories = json.loads(cli("convert", evening.labels, "-f", "json").out)["segments"]
+    assert [(s["checked"], s["people"], s["end"]) for s in stories] == [(True, ["Angela Merkel"], 4), (False, [], None)]
+
+
 @pytest.mark.parametrize("format, parts", [("csv", set()), ("md", {"broadcast", "summaries"})])
 def test_only_what_the_writer_reads_is_worked_out(cli, evening, monkeypatch, format, parts):
     asked, work_out = set(), RecordingDescriber._part

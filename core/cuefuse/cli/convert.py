@@ -1,7 +1,11 @@
 """cuefuse convert"""
 
+import glob
 import logging
+import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,12 +14,16 @@ from typer import Argument, Option
 from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_result
-from cuefuse.io.exchange.names import LABELS_MARK
-from cuefuse.io.exchange.reading import content_of, has_reader, read_labels, read_transcript
+from cuefuse.io.exchange.names import LABELS_MARK, RESULT_MARK
+from cuefuse.io.exchange.reading import content_of, has_reader, is_transcript, read_labels, read_transcript
 from cuefuse.io.exchange.times import MAX_SECONDS, typed_seconds
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.media.file import Media
 from cuefuse.io.outputs import Outputs
+from cuefuse.io.recordings.recording import Recording
+from cuefuse.io.recordings.stems import by_stem
+from cuefuse.model.describing import Telling, described_labels
+from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import MediaInfo
 from cuefuse.timeline.segments import Segments
 from cuefuse.timeline.tracks import Track
@@ -23,7 +31,7 @@ from cuefuse.timeline.tracks import Track
 log = logging.getLogger(__name__)
 
 
-@options.taking(*options.FORMAT, "encoding")
+@options.taking(*options.FORMAT, "encoding", "name_pattern")
 def convert(
     shared: options.Shared,
     path: Annotated[Path, Argument(metavar="IN", help="Labels, a transcript, or media with chapters inside.")],
@@ -35,7 +43,8 @@ def convert(
 ) -> None:
     """Write labels or a transcript in another format. Without -f, the name after -o tells which."""
     plugins, encoding, writer = shared.registry, shared.encoding, shared.writer(output)
-    read = [media or path, *(shared.plugin or ()), *(shared.catalogue or ())]
+    recording = _recording_of(path, media, shared) if writer else None
+    read = [media or path, *(recording.files if recording else ()), *(shared.plugin or ()), *(shared.catalogue or ())]
     outputs = Outputs("convert", [path], also_read=read, overwrite=shared.overwrite)
     if output:
         outputs.check(output)
@@ -56,6 +65,8 @@ def convert(
             {"recording": path.stem.removesuffix(f".{LABELS_MARK}")} | result.meta | _facts(media, info, frame_rate)
         )
         result = result.closed_at(result.meta["duration"]) if "duration" in result.meta else result
+        if recording:
+            result = described_labels(result, recording, partial(_model_for, recording, plugins), plugins)
     if not len(result):
         if content == "transcript":
             raise CuefuseError(f"{path}: is empty: it holds no cue with any words.")
@@ -64,6 +75,25 @@ def convert(
         outputs.write(output, render(result, writer))
     else:
         print_result(result)
+
+
+def _recording_of(labels: Path, media: Path | None, shared: options.Shared) -> Recording | None:
+    """What the labels are of: the media that was named or that holds them, or the recording beside them."""
+    with suppress(CuefuseError):
+        if media or not has_reader(labels, registry=shared.registry):
+            return replace(shared.recording(media or labels), labels=None)
+        stem = re.sub(rf"(?i)(\.({LABELS_MARK}|{RESULT_MARK})(\.[^.]+)?)?\.[^.]+$", "", labels.name)
+        beside = (file for file in labels.parent.glob(f"{glob.escape(stem)}.*") if file != labels and file.is_file())
+        files = by_stem(beside, partial(is_transcript, registry=shared.registry))[stem]
+        for file in (*files.media, *files.transcripts) if stem != labels.stem else ():
+            return replace(shared.recording(file), labels=None)
+    return None
+
+
+def _model_for(recording: Recording, registry: Registry) -> Telling:
+    from cuefuse.model.segmenter import Segmenter  # only for a writer that reads records
+
+    return Segmenter(registry=registry).model_for(recording)
 
 
 def _recording(media: Path | None, duration: str | None) -> MediaInfo | None:

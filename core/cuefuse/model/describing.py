@@ -17,7 +17,6 @@ from cuefuse.extraction.source import Source
 from cuefuse.io.media.key_frames import key_frames, picture_size
 from cuefuse.io.recordings.broadcast import broadcast_of, tagged
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.learning import can_run
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Titler
 from cuefuse.plugin.registry import Registry
@@ -125,6 +124,8 @@ class RecordingDescriber(Describer):
 
     def _filled(self, told: Sequence[T], ask: Callable[[Titler, State, Segments, Tracks], Sequence[T]]) -> Sequence[T]:
         """What is still untold comes from quick titlers: those of the pipeline, and then the default ones."""
+        from cuefuse.model.learning import can_run
+
         model = self._find_model()
         defaults = (cast(Titler, entry.load()()) for entry in model.pipeline.registry.defaults("titler"))
         for titler in (*model.pipeline.spec.titlers, *defaults):

@@ -28,6 +28,7 @@ from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.compatibility import needs_training, require_same_columns, state_under
+from cuefuse.model.describing import described
 from cuefuse.model.examples import Data, examples_of, labelled
 from cuefuse.model.label_scores import log_odds_by_label
 from cuefuse.model.learning import can_run, derive
@@ -249,7 +250,14 @@ class Model:
         self, given: Given, *, count: int | None = None, shortest: float | None = None, detail: float = 0.0
     ) -> Segments:
         """About `count` segments, none shorter than `shortest` seconds; finer for `detail` above 0."""
-        return self.analyse(given, Controls(count=count, shortest=shortest, detail=detail)).segments
+        registry = self.pipeline.registry
+        segments = self.analyse(given, Controls(count=count, shortest=shortest, detail=detail)).segments
+        if isinstance(given, Tracks):
+            return segments
+        return described(segments, Recording.from_path(given, registry=registry), self._itself, Cache(), registry)
+
+    def _itself(self) -> Self:
+        return self
 
 
 class TableModel(Model):

@@ -23,3 +23,5 @@ views:
   close_screen_terms: {track: screen_text, only_if_read: true, within: 20, search: 0.5, enough: 0.95}
   colours: {track: colours, rows: each, distance: l1, similar: 0.5, same: 0.7}
   texture: {track: texture, rows: each, distance: l1, similar: 0.5, same: 0.85}
+  heard: {track: sound_embeddings, optional: true, distance: cosine, centred: true, similar: 0.5}
+  seen: {track: picture_embeddings, optional: true, distance: cosine, centred: true, similar: 1}
