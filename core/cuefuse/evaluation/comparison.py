@@ -63,8 +63,8 @@ class Comparison(Tabulated):
         reading = [
             "Ranked by F1, the best first; the interval is its 95% bootstrap interval. Higher is better"
             + (f", except for {' and '.join(errors)}." if errors else "."),
-            f"Every row is refitted on each fold's training {self.unit} and scored on the rest, so the figures for "
-            f"{', '.join(self.learning)} are not those of any model that is fitted already. `evaluate -m` gives those.",
+            f"Like the other pipelines, {' and '.join(self.learning)} had to be refitted on each fold's training "
+            f"{self.unit}, and scored on the rest. To score a preset or a model as it is, use `evaluate -m`.",
         ]
         return reading + warnings + [f"{name} was left out: {cause}" for name, cause in self.skipped.items()]
 

@@ -49,7 +49,7 @@ ul {{ display: flex; flex-wrap: wrap; gap: .2rem 1.4rem; list-style: none; paddi
 li svg {{ margin-right: .4em; vertical-align: middle }}
 main {{ display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); gap: 1rem }}
 main svg {{ width: 100%; max-width: 34rem; height: auto }}
-@media (max-width: 72rem) {{
+@media (max-width: 80rem) {{
   table, tbody {{ display: block }}
   thead, td:empty {{ display: none }}
   tr {{ display: flex; flex-wrap: wrap; gap: 0 1rem; padding: .5rem 0; border-bottom: 1px solid #e6e8ec }}
