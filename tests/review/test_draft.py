@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from cuefuse import Segment, Segments, checked_parts
 from cuefuse.apps.review.draft import Draft, draft_of, labels_of_draft
-from cuefuse_plugins.formats.spreadsheet import CsvReader, CsvWriter
+from cuefuse_plugins.formats.csv_writer import CsvWriter
+from cuefuse_plugins.formats.spreadsheet import CsvReader
 
 PROPOSALS = Segments(Segment(a, b, title=f"p{a}", confidence=0.5) for a, b in pairwise([0, 20, 40.5, 60, 80, 100]))
 ANOTHER_MODELS = Segments([Segment(0, 100, title="other")])
