@@ -169,7 +169,7 @@ def test_a_plain_file_imports_only_its_own_reader(tmp_path):
     program = "import sys, cuefuse; cuefuse.read_transcript('a.vtt'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True).split()
     assert {name.split(".")[2] for name in modules if name.startswith("cuefuse_plugins.formats.")} == {
-        *("cues", "rows", "speakers"),
+        *("cues", "rows", "speakers", "word_pieces"),
         "subtitles",
     }
     assert not {"av", "pandas", "scipy", "ttconv", "pysubs2", "python_calamine"} & set(modules)

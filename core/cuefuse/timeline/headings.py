@@ -13,15 +13,14 @@ _AD = (
     r"(?:[ _-](?:break|read|segment|block|spot|message)s?)?"
     r"|(?:pre|mid|post)[ -]?roll|werbung|werbepause|anzeige|publicité|publicidad|pubblicità|реклама|广告|廣告|広告)"
 )
-_COMMERCIAL_LABEL = re.compile(_AD, re.IGNORECASE)
-_COMMERCIAL = re.compile(
-    rf"\W*{_AD}(?: ?#?\d+)?\W*"
+_COMMERCIAL = (
+    rf"(?is)\W*{_AD}(?: ?#?\d+)?\W*"
     rf"|\W*(?!(?-i:AD|Ads)\b){_AD}(?: ?#?\d+)?(?::|：| [-–—|] | \().*"  # "Sponsor: Soap", but not "AD: a history"
     rf"|[(\[]{_AD}[)\]].*|.* [(\[](?!(?-i:AD)\b)(?:{_AD}|sponsored)[)\]]"
     r"|\W*(?:sponsored(?: by .*)?|brought to you by .*|(?:a )?(?:word|message) from (?:our|the) sponsors?\b.*)"
-    r"|(?:our|today's) sponsors?(?:[:,] .*)?|\[SponsorBlock\]: .*\b(?:Sponsor|Self Promotion)\b.*",
-    re.IGNORECASE | re.DOTALL,
+    r"|(?:our|today's) sponsors?(?:[:,] .*)?|\[SponsorBlock\]: .*\b(?:Sponsor|Self Promotion)\b.*"
 )
+"""Left for `re` to compile at its first use, which takes milliseconds that most commands need not spend."""
 _PROGRAMME = "Show Segment"
 """What Comskip calls whatever lies between commercials."""
 _TAGGED = re.compile(r"\[([a-z][\w -]{0,39})\] (.*)", re.DOTALL)
@@ -57,7 +56,7 @@ def label_named(text: str) -> str:
     "Commercials", "ad" and the like are our "commercial".
     """
     plain = normalize("NFKC", text).lower().rstrip(".")
-    return plain if plain in _KNOWN else COMMERCIAL if _COMMERCIAL_LABEL.fullmatch(plain) else text
+    return plain if plain in _KNOWN else COMMERCIAL if re.fullmatch(_AD, plain) else text
 
 
 def from_headings(segments: Iterable[Segment]) -> list[Segment]:
@@ -80,6 +79,6 @@ def _meant(text: str, *, among_classes: bool = False) -> tuple[str, str]:
         return text, ""
     if tagged := _TAGGED.fullmatch(text):
         return label_named(tagged[1]), tagged[2]
-    if _COMMERCIAL.fullmatch(text):
+    if re.fullmatch(_COMMERCIAL, text):
         return COMMERCIAL, text
     return label_named(text) if among_classes and text not in ("", _PROGRAMME) else STORY, text

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cuefuse import CuefuseError, LineError, Text, each_word_once, times
-from cuefuse_plugins.formats.rows import Row, are_tokens, text_of, whole_words
+from cuefuse_plugins.formats.rows import Row, text_of
 from cuefuse_plugins.formats.speakers import with_speakers
+from cuefuse_plugins.formats.word_pieces import are_tokens, whole_words
 
 WORD_JOINER = "\u2060"
 

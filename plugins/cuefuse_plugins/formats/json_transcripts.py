@@ -1,14 +1,21 @@
 """The JSON of speech recognisers. They differ only in their paths and units, which are listed here."""
 
 import math
-import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cuefuse import CuefuseError, Text, times
-from cuefuse_plugins.formats import rows as timed
-from cuefuse_plugins.formats.rows import Row
+from cuefuse_plugins.formats.rows import (
+    Row,
+    are_milliseconds,
+    clipped,
+    from_milliseconds,
+    is_prose_in_milliseconds,
+    reads_as_speech,
+    text_of,
+)
+from cuefuse_plugins.formats.word_pieces import are_tokens, letters_of, spelled, whole_words
 
 PARTS = (
     "segments",  # Whisper and its relatives, Podcasting 2.0, and our own
@@ -59,8 +66,6 @@ END |= dict.fromkeys(("timestamp.1", "resultEndTime", "resultEndOffset"), 1)
 DURATION = {"dDurationMs": MS, "durationMilliseconds": MS, "durationInTicks": TICKS, "duration": 1, "dur": 1}
 """Each field's units in a second. Whole numbers that are far too large for seconds are taken for milliseconds."""
 
-_LOOKAHEAD = 300
-
 
 def parts_of(document: Any) -> list[Any] | None:
     """The cues or words of a document, if it has a list of them that is not empty."""
@@ -82,7 +87,7 @@ def are_spoken(document: Any) -> bool:
         return False
     if not isinstance(document, list) or any(row[3] for row in rows) or parts[0].keys() & {"duration", "word", "words"}:
         return True
-    return timed.reads_as_speech(rows) or timed.is_prose_in_milliseconds(rows)
+    return reads_as_speech(rows) or is_prose_in_milliseconds(rows)
 
 
 def counts_milliseconds(document: Any) -> bool:
@@ -100,26 +105,26 @@ def transcript_in(document: Any) -> Text:
     if isinstance(document, list) or "cuefuse" not in document:
         rows = _mended(rows, document, parts or [])
     language = _found(document, LANGUAGE)[1]
-    return timed.text_of(rows, language=language if isinstance(language, str) else None)
+    return text_of(rows, language=language if isinstance(language, str) else None)
 
 
 def _mended(rows: list[Row], document: Any, parts: list[Any]) -> list[Row]:
     """What only the whole document can tell: the unit, the spelling of words, and who said them."""
     words, whole = _found(document, ("words",))[1], _text(document)
     if words and isinstance(words, list) and words is not parts and not any(_found(p, WORDS)[1] for p in parts):
-        rows = _spelled(rows_of(words), " ".join(row[2] for row in rows)) or rows
+        rows = spelled(rows_of(words), " ".join(row[2] for row in rows)) or rows
     elif words is parts and whole:
-        rows = _spelled(rows, whole)
-    elif timed.are_tokens([row[2] for row in rows]) and not any(_found(part, WORDS)[1] for part in parts):
-        rows = timed.whole_words(rows)
-    if counts_milliseconds(document) or timed.are_milliseconds(rows):
-        rows = timed.from_milliseconds(rows)
+        rows = spelled(rows, whole)
+    elif are_tokens([row[2] for row in rows]) and not any(_found(part, WORDS)[1] for part in parts):
+        rows = whole_words(rows)
+    if counts_milliseconds(document) or are_milliseconds(rows):
+        rows = from_milliseconds(rows)
     if turns := _turns(document):
         starts = [turn[0] for turn in turns]
         rows = [(*row[:3], row[3] or turns[max(bisect_right(starts, row[0]) - 1, 0)][1]) for row in rows]
     if len(parts) > 1 and _found(parts[-1], ("alternatives.0.words",))[1]:  # Google says all again, with speakers
-        rows = list({(*row[:2], _letters(row[2])): row for row in rows}.values())
-    return timed.clipped(rows) if _found(document, ("events",))[0] else rows
+        rows = list({(*row[:2], letters_of(row[2])): row for row in rows}.values())
+    return clipped(rows) if _found(document, ("events",))[0] else rows
 
 
 def _turns(document: Any) -> list[tuple[float, str]]:
@@ -149,46 +154,11 @@ def _rows(parts: Sequence[Any], start: float, end: float, speaker: str) -> list[
         elif isinstance(words, list) and words and (not text or any(_time(w, START) is not None for w in words)):
             inner = _rows(words, begins, ends, who)
             is_one_cue = "segs" in part and not any("tOffsetMs" in word for word in words)
-            rows += [(begins, ends, "".join(r[2] for r in inner), who)] if is_one_cue else _spelled(inner, text)
+            rows += [(begins, ends, "".join(r[2] for r in inner), who)] if is_one_cue else spelled(inner, text)
         elif part.get("type") != "spacing":
             rows.append((begins, ends, opening + text, who))
             opening = ""
     return rows
-
-
-def _spelled(words: list[Row], text: str) -> list[Row]:
-    """The words as the running text spells and punctuates them, at their own times. It says where each word ends."""
-    if [word[2].strip() for word in words] == text.split():
-        return words
-    cuts = list(_places(words, text))
-    if 2 * len(cuts) <= sum(bool(_letters(word[2])) for word in words):
-        return timed.whole_words(words) if timed.are_tokens([word[2] for word in words]) else words
-    edges = [0, *(at for _, at in cuts[1:]), len(text)]
-    firsts = [0, *(index for index, _ in cuts[1:]), len(words)]
-    pieces = []
-    for n in range(len(cuts)):
-        own = words[firsts[n] : firsts[n + 1]]
-        pieces.append((own[0][0], max(word[1] for word in own), text[edges[n] : edges[n + 1]], own[0][3]))
-    return timed.whole_words(pieces)
-
-
-def _places(words: list[Row], text: str) -> Iterator[tuple[int, int]]:
-    """Each word that is found, and where in the text it begins, with any quotation mark that opens it."""
-    places = [at for at, character in enumerate(text) if character.isalnum()]
-    letters, keys, reached = _letters(text), [_letters(word[2]) for word in words], 0
-    for index, key in enumerate(keys):
-        at = reached
-        if not letters.startswith(key, at):
-            at = letters.find("".join(keys[index : index + 3]), reached, reached + _LOOKAHEAD)
-        if key and at >= 0:
-            between = text[places[at - 1] + 1 if at else 0 : places[at]]
-            opening = re.split(r"\s", between)[-1] if " " in between else ""
-            yield index, places[at] - len(opening)
-            reached = at + len(key)
-
-
-def _letters(text: str) -> str:
-    return "".join(character.lower()[0] for character in text if character.isalnum())
 
 
 def _found(value: Any, paths: Sequence[str] | Mapping[str, int]) -> tuple[str, Any]:

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from statistics import median
 from typing import Any
-from unicodedata import normalize
+from unicodedata import east_asian_width, normalize
 
 from cuefuse import Text
-from cuefuse.toolkit.tokens import is_unspaced, space_between
 
 Row = tuple[float, float, str, str]
 """Start, end, text and speaker. The end is infinite where the file gives none."""
@@ -38,28 +37,6 @@ def clipped(rows: Iterable[Row]) -> list[Row]:
     """For words that have starts only, and stay on the screen while the next are said."""
     said = sorted((row for row in rows if row[2].strip()), key=lambda row: row[0])
     return [(row[0], min(row[1], after[0]), *row[2:]) for row, after in pairwise(said)] + said[-1:]
-
-
-def are_tokens(texts: Sequence[str]) -> bool:
-    """Whether these are Whisper's tokens, which are words or parts of words: only a leading space starts a word."""
-    sample = [text for text in texts[:200] if text.strip()]
-    opening = sum(text[0] == " " for text in sample)
-    return opening > 0.25 * len(sample) and sum(" " in text.strip() for text in sample) <= 0.05 * len(sample)
-
-
-def whole_words(tokens: Iterable[Row]) -> list[Row]:
-    """Joins each piece to the one before unless a space parts them, or they are in a script that has no spaces."""
-    words: list[Row] = []
-    for start, end, text, speaker in (token for token in tokens if token[2]):
-        before = words[-1][2] if words else " "
-        is_apart = before[-1].isspace() or text[0].isspace() or (text[0].isalnum() and not space_between(before, text))
-        if text.isspace() and words:
-            words[-1] = (*words[-1][:2], before + text, words[-1][3])
-        elif is_apart:
-            words.append((start, end, text, speaker))
-        else:
-            words[-1] = (words[-1][0], max(words[-1][1], end), before + text, words[-1][3])
-    return words
 
 
 def reads_as_speech(rows: Sequence[Row]) -> bool:
@@ -119,8 +96,9 @@ def _ended(rows: list[Row]) -> list[Row]:
 
 
 def _letters(text: str) -> int:
-    """A Han character or a kana takes as long to say as several letters."""
-    return len(normalize("NFC", text.strip())) * (3 if is_unspaced(text.strip()) else 1)
+    """A Han character, a kana or a Hangul block takes as long to say as several letters."""
+    said = normalize("NFC", text.strip())
+    return len(said) * (3 if said and east_asian_width(said[0]) == "W" else 1)
 
 
 def _share(pattern: re.Pattern[str], texts: Sequence[str]) -> float:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 from cuefuse import Content, CuefuseError, Reader, Text, times
 from cuefuse_plugins.formats.cues import Cue, plain, transcript_of
 from cuefuse_plugins.formats.markup import XmlReader, local_name
-from cuefuse_plugins.formats.rows import Row, clipped, text_of, whole_words
+from cuefuse_plugins.formats.rows import Row, clipped, text_of
+from cuefuse_plugins.formats.word_pieces import whole_words
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element

@@ -22,6 +22,7 @@ from cuefuse.base.arrays import Floats
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.base.files import MAX_TEXT_BYTES, LineError, decoded, naming, read_bytes
 from cuefuse.io.exchange.times import clock_seconds, timecode_frames
+from cuefuse.io.exchange.totals import rows_above_totals
 from cuefuse.toolkit.containers import WORKBOOK_SUFFIXES, worksheet
 
 DELIMITERS = "\t;,|"  # in order of preference: a comma may well be a decimal mark
@@ -38,12 +39,6 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{2,3}})*[{mark}]\d{{3}}(?![\d{mark}]).*") for mark in ".,"
 }
-_TOTAL = re.compile(
-    r"(?:grand |sub-?|overall )?(?:totals?|sum|average|avg|mean|median"
-    r"|summe|gesamt\w*|somme|totale?|suma|итого|合计|合計|总计)"
-    r"(?: ?\(.*\)| of .*| rows?| general)?\W*",
-    re.IGNORECASE,
-)
 _DROP_FRAME = re.compile(r"(?<![\d;.,])\d\d;[0-5]\d;[0-5]\d;\d\d(?=[,\t\n]|$)")
 _SPACED_DIGITS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
@@ -82,15 +77,7 @@ class Sheet:
 
     def without_totals(self) -> "Sheet":
         """Without the rows of figures at the foot that are headed "Total", "Average" or the like."""
-        count = len(self.rows)
-        while count > 1:
-            row = self.rows[count - 1]
-            words = [n for n, cell in enumerate(row) if cell[:1].isalpha() and cell.lower() not in MISSING]
-            if not words or not all(_TOTAL.fullmatch(row[n]) for n in words):
-                break
-            if any(other[words[0]] == row[words[0]] for other in self.rows[: count - 1]):  # a class of that name
-                break
-            count -= 1
+        count = rows_above_totals(self.rows, MISSING)
         return replace(self, rows=self.rows[:count], lines=self.lines[:count])
 
     def numbers(self, column: int) -> Floats:
