@@ -13,7 +13,6 @@ import webencodings
 from cuefuse.base.errors import CuefuseError
 
 MAX_TEXT_BYTES = 64 * 2**20
-OPENING_BYTES = 2**18
 
 
 class LineError(CuefuseError):
@@ -38,9 +37,9 @@ def naming(path: str | os.PathLike[str] | None) -> Iterator[None]:
         raise CuefuseError(f"{path}{',' if isinstance(error, LineError) else ':'} {error}") from error
 
 
-def read_opening(path: Path) -> str:
+def read_opening(path: Path, count: int) -> str:
     """Enough of a file to tell its format by, even in an encoding that `read_text` must be told."""
-    return _with_plain_line_ends(webencodings.decode(_read_bytes(path, OPENING_BYTES), "utf-8")[0])
+    return _with_plain_line_ends(webencodings.decode(_read_bytes(path, count), "utf-8")[0])
 
 
 def read_text(path: Path, *, encoding: str | None = None, limit: int = MAX_TEXT_BYTES) -> str:

@@ -22,6 +22,8 @@ class Reader(Plugin):
     kind = "reader"
     suffixes: ClassVar[tuple[str, ...]]
     """The endings of the files that it may be offered, in lower case, such as ".txt"."""
+    opening_bytes: ClassVar[int] = 2**18
+    """How much of a file `content` needs to be shown."""
     is_binary: ClassVar[bool] = False
     """Whether its files mean nothing until `decode` has seen the whole."""
 

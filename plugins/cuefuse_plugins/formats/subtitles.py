@@ -28,6 +28,7 @@ class SrtReader(Reader):
 
     name = "srt"
     suffixes: ClassVar[tuple[str, ...]] = (".srt",)
+    opening_bytes = 2**11
 
     def content(self, text: str) -> Content:
         is_chapters = _CHAPTERS.match(text[:500]) or text.startswith(f"{CHAPTERS_FIRST_NUMBER}\n")

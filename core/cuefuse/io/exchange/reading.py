@@ -76,12 +76,16 @@ def has_reader(path: Path, *, registry: Registry | None = None) -> bool:
 
 def content_of(path: Path, *, registry: Registry | None = None) -> Content | None:
     """Whether a file holds labels or a transcript, by its name and its opening. None when no reader knows it."""
-    if not has_reader(path, registry=registry):
+    return _content(path, list(_readers(path, registry)))
+
+
+def _content(path: Path, readers: list[Reader]) -> Content | None:
+    if not readers:
         return None
     if is_labels_name(path):
         return "labels"
-    opening = read_opening(path)
-    for reader in _readers(path, registry):
+    opening = read_opening(path, max(reader.opening_bytes for reader in readers))
+    for reader in readers:
         with suppress(CuefuseError):  # reading it says why
             if content := reader.content(reader.decode(read_bytes(path), None) if reader.is_binary else opening):
                 return content
@@ -94,12 +98,12 @@ def is_transcript(path: PathLike, *, registry: Registry | None = None) -> bool:
     One that cannot be read goes by its name, so that it stops only the recording that it belongs to.
     """
     path = Path(path)
-    readers = [reader for reader in _readers(path, registry) if type(reader).transcript is not Reader.transcript]
-    if not readers or is_result_name(path, registry):
+    readers = list(_readers(path, registry))
+    if all(type(reader).transcript is Reader.transcript for reader in readers) or is_result_name(path, registry):
         return False
     if not os.access(path, os.R_OK):
         return path.suffix.lower() == ".json" or any(reader.content("") == "transcript" for reader in readers)
-    return content_of(path, registry=registry) == "transcript"
+    return _content(path, readers) == "transcript"
 
 
 def refuse_documents(path: Path) -> None:
@@ -107,7 +111,7 @@ def refuse_documents(path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix in DOCUMENTS:
         raise CuefuseError(f"{path}: is {DOCUMENTS[suffix]}.")
-    opening = "" if suffix in MEDIA_SUFFIXES else read_opening(path)[:4096]
+    opening = "" if suffix in MEDIA_SUFFIXES else read_opening(path, 4096)
     if opening.strip() and "\0" not in opening and (opening.count("\n") > 2 or len(opening) < 4096):
         raise CuefuseError(
             f"{path}: is text, not sound or video, and no reader takes {suffix or 'such'} files. "
