@@ -150,6 +150,7 @@ def test_a_result_is_not_taken_for_the_transcript(run, name):
 
 def test_a_rerun_does_not_read_the_words_that_it_wrote(run):
     Path("tone.wav").rename("shows/show0.wav")
+    Path("shows/show0.vtt").write_text("WEBVTT\n\n00:00.000 --> 00:01.000\nMisheard.\n")
     assert run("extract shows/show0.wav words -o shows/show0.srt").status == 0
     Path("shows/show0.vtt").write_text("WEBVTT\n\n00:00.000 --> 00:01.000\nCorrected.\n")
     assert run("extract shows/show0.wav words -o shows/show0.srt").status == 0
