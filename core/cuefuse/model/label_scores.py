@@ -24,7 +24,7 @@ def states_by_label(states: Mapping[str, State]) -> dict[str, State]:
 def log_odds_by_label(fusion: Fusion, states: Mapping[str, State], X: Floats) -> dict[str, Floats]:
     if not len(X):
         return dict.fromkeys(states_by_label(states), np.empty(0))
-    found = {}
+    found: dict[str, Floats] = {}
     for name, state in states.items():
         if "labels" in state:
             each = odds.against_the_rest(fusion.log_probabilities(state, X))

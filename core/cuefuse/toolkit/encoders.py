@@ -99,8 +99,10 @@ class Graph:
     def finished(self, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
         from onnx import TensorProto, helper
 
-        ends = ([helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in side] for side in (inputs, outputs))
-        graph = helper.make_graph(self._nodes, "encoder", *ends, self._constants)
+        def declared(names: Sequence[str]) -> list[Any]:
+            return [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+
+        graph = helper.make_graph(self._nodes, "encoder", declared(inputs), declared(outputs), self._constants)
         model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
         return bytes(model.SerializeToString())
 

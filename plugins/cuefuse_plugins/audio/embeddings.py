@@ -16,9 +16,14 @@ HEARD_AT_ONCE = 5 * RATE
 TOKEN = RATE // 50
 STEP = 0.5
 BLOCK = Block(
-    "self_attn_layer_norm",
-    *(f"self_attn.{part}_proj" for part in ("q", "k", "v", "out")),
-    *("final_layer_norm", "fc1", "fc2"),
+    attention_norm="self_attn_layer_norm",
+    query="self_attn.q_proj",
+    key="self_attn.k_proj",
+    value="self_attn.v_proj",
+    attention_out="self_attn.out_proj",
+    dense_norm="final_layer_norm",
+    dense_in="fc1",
+    dense_out="fc2",
 )
 
 

@@ -21,9 +21,16 @@ SMALLEST_FACE = 0.18
 NEW_PICTURE = 25
 """The mean difference between two thumbnails, in levels of 255, beyond which they show different things."""
 BLOCK = Block(
-    "norm1",
-    *(f"attention.attention.{part}" for part in ("query", "key", "value")),
-    *("attention.output.dense", "norm2", "mlp.fc1", "mlp.fc2", "layer_scale1.lambda1", "layer_scale2.lambda1"),
+    attention_norm="norm1",
+    query="attention.attention.query",
+    key="attention.attention.key",
+    value="attention.attention.value",
+    attention_out="attention.output.dense",
+    dense_norm="norm2",
+    dense_in="mlp.fc1",
+    dense_out="mlp.fc2",
+    attention_gain="layer_scale1.lambda1",
+    dense_gain="layer_scale2.lambda1",
 )
 Patches = Annotated[int, Field(ge=2, le=40)]
 
