@@ -9,6 +9,8 @@ from sklearn.model_selection import StratifiedKFold
 from benchmarks.timing import print_table
 from cuefuse import EarlyFusion, LateFusion
 
+SVM = {"svm": {"C": 1}}
+
 
 def main(data: Path) -> None:
     files = sorted((data / "tables" / "uci-mfeat").glob("mfeat-*.csv"))
@@ -19,13 +21,16 @@ def main(data: Path) -> None:
 
     hits: dict[tuple[str, str], int] = {}
     for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
-        for kind, fusion in {"early": EarlyFusion(views), "late": LateFusion(views)}.items():
+        for kind, fusion in {
+            "early": EarlyFusion(views, classifier=SVM),
+            "late": LateFusion(views, classifier=SVM),
+        }.items():
             fusion.fit(X[train], y[train])
             for name, hidden in {"none": False, **views}.items():
                 right = fusion.predict(np.where(hidden, np.nan, X[test])) == y[test]
                 hits[kind, name] = hits.get((kind, name), 0) + right.sum()
         for name, columns in views.items():
-            right = EarlyFusion({name: columns}).fit(X[train], y[train]).predict(X[test]) == y[test]
+            right = EarlyFusion({name: columns}, classifier=SVM).fit(X[train], y[train]).predict(X[test]) == y[test]
             hits["alone", name] = hits.get(("alone", name), 0) + right.sum()
 
     accuracy, kinds = {key: f"{count / len(y):.2%}" for key, count in hits.items()}, ("alone", "early", "late")

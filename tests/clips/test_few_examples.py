@@ -55,3 +55,10 @@ def test_least_squares_is_ridge_regression(width):
     X = X[:, :width] - X[:, :width].mean(axis=0)
     expected = KernelRidge(alpha=0.5 * X.var(axis=0).sum()).fit(X, 8 * y - 4).predict(X)
     np.testing.assert_allclose(cuefuse.create("least_squares", penalty=0.5).fit(X, y).decision_function(X), expected)
+
+
+def test_a_track_that_only_two_rows_had_does_not_swamp_the_rest():
+    X, y = rows((30, 30), 1)
+    X[2:, PARTS["noise"]] = np.nan
+    fusion = EarlyFusion(PARTS, classifier="least_squares", dropout=0).fit(X, y)
+    assert fusion.score(*rows((60, 60), 99)) > 0.97

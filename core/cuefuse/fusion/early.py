@@ -153,7 +153,7 @@ class Early(Fusion):
                 steps["filling"] = missing.fit_filling(X, deviations=self._deviations(steps))
                 if self.is_tuned and settings.binarizer is None and not steps["reductions"]:
                     wide = components.wide_columns(self.sources)
-                    steps["filling"] = missing.with_pooled_scales(steps["filling"], wide, len(X))
+                    steps["filling"] = missing.with_pooled_scales(steps["filling"], wide, X)
                 X = missing.filled(steps["filling"], X)
             for transform in settings.transforms:
                 steps["transforms"].append(transform.fit(X[y >= 0], y[y >= 0]))

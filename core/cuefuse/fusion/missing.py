@@ -95,12 +95,13 @@ def fit_filling(X: Floats, *, deviations: Floats | None) -> State:
     return {"fill": centre, "shift": shift, "scale": scale, "watched": np.array(list(watched.values()), dtype=int)}
 
 
-def with_pooled_scales(state: State, wide: Sequence[Array], rows: int) -> State:
+def with_pooled_scales(state: State, wide: Sequence[Array], X: Floats) -> State:
     """A few rows misjudge a column's spread, so in each `wide` track it is drawn toward the track's usual one."""
     scale = state["scale"].copy()
-    for columns in wide if rows < FEW_ROWS else ():
+    for columns in wide:
+        rows = np.count_nonzero(~np.isnan(X[:, columns[0]]))  # few may have it even where there are many
         own = columns[state["shift"][columns] != 0]  # those that are scaled
-        if len(own):
+        if len(own) and rows < FEW_ROWS:
             scale[own] = np.sqrt(
                 (rows * scale[own] ** 2 + POOLED_ROWS * np.median(scale[own] ** 2)) / (rows + POOLED_ROWS)
             )

@@ -58,10 +58,8 @@ class Svm(Classifier):
     def alternatives(self, rows: int, columns: int) -> Sequence[Self]:
         if self.C or rows > MOST_TO_CHOOSE:
             return [self]
-        curved, straight = (
-            [(self.kernel, 1.0), (self.kernel, 10.0)],
-            [("linear", 10 / columns), ("linear", 1 / columns)],
-        )
+        curved: list[tuple[str | None, float]] = [(self.kernel, 1.0), (self.kernel, 10.0)]
+        straight: list[tuple[str | None, float]] = [("linear", 10 / columns), ("linear", 1 / columns)]
         if self.kernel or self.gamma != "scale":
             tried = straight if self.kernel == "linear" else curved
         elif rows < columns:  # so few can be parted by a plane
