@@ -10,7 +10,7 @@ import csv
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -69,9 +69,12 @@ def labels_and_sentences(recording: Recording) -> tuple[Segments, Text]:
     return read_labels(recording.labels), sentences
 
 
-def titles_by(titler: Titler, segments: Segments, sentences: Text) -> Sequence[str]:
-    untitled = Segments(replace(segment, title="") for segment in segments)
-    return titler.titles({}, untitled, Tracks({"sentences": sentences}, duration=segments[-1].end))
+def titles_by(
+    titler: Titler, segments: Segments, sentences: Text, wanted: Container[int] | None = None
+) -> Sequence[str]:
+    """Segments that are not `wanted` get their number for a title, so that no time goes on them."""
+    blank = (replace(s, title="" if wanted is None or at in wanted else str(at)) for at, s in enumerate(segments))
+    return titler.titles({}, Segments(blank), Tracks({"sentences": sentences}, duration=segments[-1].end))
 
 
 def compared(data: Path, names: Sequence[str]) -> Iterator[tuple[object, ...]]:
@@ -109,7 +112,8 @@ def sheet(data: Path) -> tuple[str, str]:
         shows[recordings[episode].group] += [(episode, at) for at, s in enumerate(segments) if s.label != COMMERCIAL]
     turns = zip(*(chance.sample(places, len(places)) for places in shows.values()), strict=False)
     drawn = chance.sample(list(chain.from_iterable(turns))[:JUDGED], JUDGED)
-    titles = {e: {name: titles_by(titler, *episodes[e]) for name, titler in TITLERS.items()} for e in dict(drawn)}
+    wanted = {episode: {at for each, at in drawn if each == episode} for episode, _ in drawn}
+    titles = {e: {name: titles_by(t, *episodes[e], wanted[e]) for name, t in TITLERS.items()} for e in wanted}
     items, key = [INSTRUCTIONS], ["id,A,B"]
     for number, (episode, at) in enumerate(drawn, 1):
         segments, sentences = episodes[episode]
