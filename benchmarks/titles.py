@@ -32,7 +32,8 @@ from cuefuse import (
     write_text,
 )
 from cuefuse.io.exchange.reading import read_labels
-from cuefuse_plugins.titlers.passages import said_in
+from cuefuse_plugins.titlers.casing import Spelling
+from cuefuse_plugins.titlers.passages import said_in, tokens_of
 from cuefuse_plugins.titlers.phrases import Phrases
 from cuefuse_plugins.titlers.written import Written
 
@@ -118,10 +119,13 @@ def sheet(data: Path) -> tuple[str, str]:
     for number, (episode, at) in enumerate(drawn, 1):
         segments, sentences = episodes[episode]
         a, b = chance.sample(list(TITLERS), 2)
+        said = said_in(segments, sentences)[at]
+        in_one_case = Spelling(tokens_of([said]), "en").headline  # or the case would tell the titlers apart
+        shown = {"written": titles[episode]["written"][at], "phrases": in_one_case(titles[episode]["phrases"][at])}
         items.append(
             f"## {number}\n\nChapter {at + 1} of {len(segments)}, {clock(segments[at].duration)} long.\n\n"
-            f"{excerpt(said_in(segments, sentences)[at])}\n\n"
-            f"- A: {titles[episode][a][at]}\n- B: {titles[episode][b][at]}\n"
+            f"{excerpt(said)}\n\n"
+            f"- A: {shown[a]}\n- B: {shown[b]}\n"
         )
         key.append(f"{number},{a},{b}")
     return "\n".join(items), "\n".join(key) + "\n"

@@ -67,14 +67,14 @@ class Digest:
         return f"Write a title: {' '.join(self.sentences)} Topics: {', '.join(self.keyphrases)}"
 
 
-def digests(said: Sequence[Sequence[str]]) -> tuple[list[Digest], Spelling]:
+def digests(said: Sequence[Sequence[str]], words: int = WORDS) -> tuple[list[Digest], Spelling]:
     """A digest of each segment's English sentences, and how the recording spells its words."""
     clean = [[tidied(_GREETING.sub("", sentence), "en") for sentence in sentences] for sentences in said]
     written = tokens_of(clean)
     spelling = Spelling(written, "en")
     found = []
     for sentences, passage in zip(clean, passages_in_context(written, spelling), strict=True):
-        chosen = telling_sentences(sentences, passage, WORDS)
+        chosen = telling_sentences(sentences, passage, words)
         phrases = [" ".join(map(spelling.usual, phrase)) for phrase in _keyphrases(passage)]
         found.append(Digest(passage, phrases, [s.lower() for s in chosen] if spelling.shouted else chosen))
     return found, spelling

@@ -42,7 +42,7 @@ def _load(threads: int) -> tuple[Any, Any]:
     return tokenizer, Translator(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
 
 
-def drafts(prompts: Sequence[str], *, threads: int = 1) -> list[list[Draft]]:
+def drafts(prompts: Sequence[str], *, beams: int = BEAMS, threads: int = 1) -> list[list[Draft]]:
     """A few titles for each prompt, the likeliest first. One that runs to the limit of length is left out."""
     if not prompts:
         return []
@@ -51,8 +51,8 @@ def drafts(prompts: Sequence[str], *, threads: int = 1) -> list[list[Draft]]:
         [[tokenizer.id_to_token(number) for number in tokenizer.encode(prompt).ids] for prompt in prompts],
         # Not by the number of threads, on which no title may depend.
         max_batch_size=min(BATCH, math.ceil(len(prompts) / 2)),
-        beam_size=BEAMS,
-        num_hypotheses=BEAMS,
+        beam_size=beams,
+        num_hypotheses=beams,
         max_decoding_length=LONGEST_TITLE,
         disable_unk=True,
         return_scores=True,

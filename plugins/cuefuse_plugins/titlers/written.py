@@ -8,8 +8,8 @@ from pydantic import Field
 from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks, available_cores
 from cuefuse.toolkit.tokens import words_of
 from cuefuse_plugins.titlers.bookends import bookends
-from cuefuse_plugins.titlers.digest import Digest, digests
-from cuefuse_plugins.titlers.generator import Draft, drafts, generator_folder
+from cuefuse_plugins.titlers.digest import WORDS, Digest, digests
+from cuefuse_plugins.titlers.generator import BEAMS, Draft, drafts, generator_folder
 from cuefuse_plugins.titlers.listing import listed_titles
 from cuefuse_plugins.titlers.passages import said_in
 from cuefuse_plugins.titlers.phrases import Phrases
@@ -18,6 +18,8 @@ from cuefuse_plugins.titlers.wording import Source, reads_well, words_in
 
 FEWEST_WORDS = 12
 """With fewer to go on, the generator invents."""
+MANY_AN_HOUR, SPARING = 22, (55, 2)
+"""With more stories than that, the words of a digest and the drafts of each, so that an hour stays quick."""
 SALIENCE = 1.0
 """What a draft gains in log-probability for holding words that are likely to be in the title."""
 
@@ -35,12 +37,12 @@ def ranked(candidates: Sequence[Draft], digest: Digest, sentences: Sequence[str]
     return [draft.text for draft in sorted(fit, key=merit, reverse=True)]
 
 
-def _in_english(said: Sequence[Sequence[str]], wanted: Sequence[int]) -> dict[int, list[str]]:
+def _in_english(said: Sequence[Sequence[str]], wanted: Sequence[int], words: int, beams: int) -> dict[int, list[str]]:
     """The generator's drafts, or else the segment's key phrases."""
-    found, spelling = digests(said)
+    found, spelling = digests(said, words)
     long_enough = [at for at in wanted if len(" ".join(found[at].sentences).split()) >= FEWEST_WORDS]
     prompts = [found[at].prompt for at in long_enough]
-    written = dict(zip(long_enough, drafts(prompts, threads=available_cores()), strict=True))
+    written = dict(zip(long_enough, drafts(prompts, beams=beams, threads=available_cores()), strict=True))
     options = {}
     for at in wanted:
         digest = found[at]
@@ -78,7 +80,11 @@ class Written(Titler):
         ends = bookends(segments, said, language) if self.intro else {}
         titles = [segment.title or ends.get(at, "") for at, segment in enumerate(segments)]
         wanted = [at for at, segment in enumerate(segments) if not titles[at] and segment.label != COMMERCIAL]
-        options = _in_english(said, wanted) if language == "en" else dict(enumerate(listed_titles(said, language)))
+        if language == "en":
+            rate = sum(segment.label != COMMERCIAL for segment in segments) / max(tracks.duration / 3600, 1)
+            options = _in_english(said, wanted, *(SPARING if rate > MANY_AN_HOUR else (WORDS, BEAMS)))
+        else:
+            options = dict(enumerate(listed_titles(said, language)))
         for at in wanted:
             titles[at] = _first_unlike(options[at], titles) if options[at] else ""
         return titles
