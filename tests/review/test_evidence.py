@@ -68,3 +68,12 @@ def test_a_boundary_and_a_commercial_say_why_they_are_one(page, serve, worded, t
     assert "%" not in boundary.inner_text() + rows(page).nth(index).inner_text()
     rows(page).first.click()
     assert not marked()
+
+
+def test_adapting_to_checked_stories_alone_does_not_forget_what_a_commercial_is(worded, tmp_path):
+    write_show(tmp_path / "checked", "stories", seed=9, stories=3).with_suffix(".chapters.csv").write_text(
+        "start,label,checked\n0,story,no\n55,story,yes\n100,story,no\n"
+    )
+    adapted = cuefuse.adapt(worded, tmp_path / "checked")
+    found = adapted.segment(write_show(tmp_path, "talk", seed=8, stories=6))
+    assert [segment.label for segment in found].count("commercial") == 1

@@ -139,7 +139,7 @@ def _chart(lines: Lines, strokes: Mapping[str, Stroke], across: str, up: str, *,
             # Evenly along the line itself, since most of a curve's thresholds crowd into one corner.
             along = np.cumsum(np.hypot(np.diff(x, prepend=x[0]), np.nan_to_num(np.diff(y, prepend=y[0]))))
             kept = np.unique(np.searchsorted(along, np.linspace(0, along[-1], MOST_POINTS)))
-            style = {
+            style: dict[str, Any] = {
                 "color": stroke.colour,
                 "linewidth": stroke.width,
                 "dashes": stroke.dashes,

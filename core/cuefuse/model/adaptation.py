@@ -15,6 +15,7 @@ from cuefuse.model.model import Model, TableModel
 from cuefuse.model.training import fit_examples
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import Example
+from cuefuse.timeline.segments import UNKNOWN
 
 log = logging.getLogger(__name__)
 
@@ -67,4 +68,8 @@ def adapt_to_examples(model: Model, examples: Sequence[Example], *, pipeline: Co
     keep_fusion = bool(is_few and (learners or has_network) and old.fusion == new.fusion and not new.detects)
     if not (keep_fusion or has_network):
         start |= {"series": {}, "fusion": {}}
-    return Model(pipeline, *fit_examples(pipeline, examples, start=start, keep_fusion=keep_fusion))
+    state, facts = fit_examples(pipeline, examples, start=start, keep_fusion=keep_fusion)
+    if keep_fusion and any(segment.label == UNKNOWN for example in examples for segment in example.labels):
+        # Where only some stories are checked, that does not say that the show has no commercials.
+        state["learners"] |= {alias: known for alias, known in learners.items() if not state["learners"][alias]}
+    return Model(pipeline, state, facts)
