@@ -33,7 +33,8 @@ class LeastSquares(Classifier):
     )
 
     def alternatives(self, rows: int, columns: int) -> Sequence[Self]:
-        kernels = [self.kernel] if self.kernel else ["linear", "rbf"][: 1 + (rows <= MOST_FOR_RBF)]
+        # Rows that are fewer than the columns can be parted by a plane, which also holds up better on unlike rows.
+        kernels = [self.kernel] if self.kernel else ["linear", "rbf"][: 1 + (columns < rows <= MOST_FOR_RBF)]
         penalties = [self.penalty] if self.penalty else PENALTIES
         found = [self.model_copy(update={"kernel": k, "penalty": p}) for k in kernels for p in penalties]
         return found if rows <= MOST_TO_CHOOSE else [self]

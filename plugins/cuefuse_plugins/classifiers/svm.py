@@ -63,7 +63,7 @@ class Svm(Classifier):
         if self.kernel or self.gamma != "scale":
             tried = straight if self.kernel == "linear" else curved
         elif rows < columns:  # so few can be parted by a plane
-            tried = straight + curved
+            tried = straight
         else:
             tried = curved + straight * (rows < 10 * columns)
         return [self.model_copy(update={"kernel": kernel, "C": cost}) for kernel, cost in tried]
