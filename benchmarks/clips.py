@@ -30,7 +30,7 @@ def accuracies(pipeline: cuefuse.Pipeline, examples: list[cuefuse.Example]) -> l
 
 def speed(pipeline: cuefuse.Pipeline, file: Path) -> list[object]:
     with TemporaryDirectory() as empty:
-        extraction = pipeline.extraction(cuefuse.Cache(empty))
+        extraction = pipeline.extraction(cuefuse.Cache(Path(empty)))
         tracks, seconds, cpu = timed(extraction.run, cuefuse.Recording.from_path(file), pipeline.extracted_tracks())
     return [file.name, tracks.duration, tracks.duration / seconds, cpu / tracks.duration]
 

@@ -44,7 +44,8 @@ class Graph:
         from onnx import helper
 
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
-        self._nodes.append(helper.make_node(operator, names, [result := f"n{len(self._nodes)}"], **attributes))
+        result = f"n{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [result], name=result, **attributes))
         return result
 
     def _constant(self, values: Array) -> str:
