@@ -15,7 +15,7 @@ from benchmarks.timing import print_table
 from cuefuse import COMMERCIAL, Dataset, Pipeline, Recording, Segmenter, Segments, intervals, read_labels
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import second_counts, span_counts
-from scripts.fit_commercials import RECIPES
+from scripts.fit_commercials import ENGLISH
 from scripts.model_labels import model_labels
 from scripts.sponsor_reads import ADS, podcast_examples
 
@@ -94,7 +94,7 @@ def unseen_rows(data: Path) -> Rows:
     yield "podcast-ads, each show left out in turn", *MEASURES
     pipeline = Pipeline.load("ads", overrides=UNTITLED)
     shows = podcast_examples(pipeline, data, [ADS])
-    others, pairs = podcast_examples(pipeline, data, [name for name in RECIPES["ads"] if name != ADS]), []
+    others, pairs = podcast_examples(pipeline, data, [name for name in ENGLISH if name != ADS]), []
     for show in sorted({example.group for example in shows}):
         model = pipeline.fit([*others, *(example for example in shows if example.group != show)])
         pairs += [(example.labels, model.segment(example.tracks)) for example in shows if example.group == show]

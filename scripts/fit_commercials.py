@@ -7,14 +7,18 @@ DATA holds `timelines/`, whose sets are described in docs/accuracy.md.
 """
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from cuefuse import Model, Pipeline, State
 from cuefuse.model.model_file import SUFFIX, read_model
 from scripts.sponsor_reads import ADS, podcast_examples
 
 ENGLISH = (ADS, "syntax", "shows", "datatalks", "ami")
-RECIPES = {"ads": ENGLISH, "ads_multilingual": (*ENGLISH, "shows-zh", "engineering-kiosk")}
+RECIPES = {"ads": (), "ads_multilingual": ("shows-zh", "engineering-kiosk")}
+"""The sets that each preset is fitted on besides the English ones."""
+NAMES_IN_NEWS = {"label_terms": "sponsor_terms", "label_odds": "sponsor_odds"}
 
 
 def model_path(pipeline: Pipeline) -> Path:
@@ -22,13 +26,22 @@ def model_path(pipeline: Pipeline) -> Path:
 
 
 def sponsor_learners(preset: str) -> State:
-    """What the `ads` preset of the same language has learned of commercials."""
+    """What the `ads` preset of the same language has learned, under the names that this preset has for it."""
     ads = Pipeline.load("ads_multilingual" if preset.endswith("_multilingual") else "ads")
-    return dict(ads.model.state["learners"])
+    learners: State = ads.model.state["learners"]
+    return dict(_renamed(learners, NAMES_IN_NEWS if preset.startswith("news") else {}))
+
+
+def _renamed(value: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {names.get(key, key): _renamed(item, names) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_renamed(item, names) for item in value]
+    return names.get(value, value) if isinstance(value, str) else value
 
 
 def share(preset: str) -> None:
-    """The sets with chapters leave their sponsor reads unmarked, and the sets with sponsor reads have no chapters."""
+    """The sets with stories leave their sponsor reads unmarked, and those with sponsor reads have no stories."""
     pipeline = Pipeline.load(preset)
     stored = read_model(model_path(pipeline))
     stored.state["learners"] |= sponsor_learners(preset)
@@ -44,9 +57,11 @@ def main() -> None:
     arguments = parser.parse_args()
     for preset in () if arguments.share else arguments.presets or RECIPES:
         pipeline = Pipeline.load(preset)
-        model = pipeline.fit(podcast_examples(pipeline, arguments.data, RECIPES[preset]))
+        # Of the embeddings only their cohesion is read, which means much the same whichever model gave them.
+        english = podcast_examples(Pipeline.load("ads"), arguments.data, ENGLISH)
+        model = pipeline.fit(english + podcast_examples(pipeline, arguments.data, RECIPES[preset]))
         model.save(model_path(pipeline), overwrite=True)
-    for preset in ("chapters", "chapters_multilingual"):
+    for preset in ("chapters", "chapters_multilingual", "news", "news_multilingual"):
         share(preset)
 
 

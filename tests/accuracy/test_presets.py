@@ -50,11 +50,20 @@ def test_news_finds_the_bulletin_s_stories_from_captions_in_any_case(tmp_path, s
     assert len(found.intervals("commercial")) == 1
 
 
-@pytest.mark.parametrize("preset", [None, "ads"])
+@pytest.mark.parametrize("preset", [None, "ads", "news"])
 def test_a_sponsor_read_is_marked_in_talk(tmp_path, preset):
     found = cuefuse.segment(transcript(tmp_path, CHAT * 15 + SPONSOR + CHAT * 15), pipeline=preset)
     assert found.meta["model"] == (preset or "chapters")
     assert found.intervals("commercial").ravel().tolist() == pytest.approx([300, 330], abs=10)
+
+
+def test_a_guest_s_address_is_no_sponsor_read(tmp_path):
+    plug = [
+        "Where can people find you, and read more about the project?",
+        "The best place is my website, which is just my name dot com, or you can find me on LinkedIn.",
+        "Great, we will put the links in the description.",
+    ]
+    assert not len(cuefuse.segment(transcript(tmp_path, CHAT * 15 + plug + CHAT * 15)).intervals("commercial"))
 
 
 def test_another_language_goes_to_the_multilingual_variant(tmp_path):

@@ -16,12 +16,12 @@ BED = Spans([100], [160], labels=["speech over music"])
 SAID = Series([0, 50, 101, 130, 159, 200], [-3, -3, 2, 2, -3, -3], ["commercial"])
 
 
-def found(model=None, **tracks):
+def found(model=None, proof=False, **tracks):
     """The tracks that `news` derives, with `label_odds` given as `said`."""
     tracks = Tracks(tracks, duration=300)
     tracks = tracks.plus(CommercialSigns().extract(SimpleNamespace(tracks=tracks)))
     tracks = (model or cuefuse.Pipeline.load("news").model).tracks(tracks, ["sign_odds"])
-    return Breaks(signs="sign_odds", words="said").apply({}, tracks)
+    return Breaks(signs="sign_odds", words="said", reads="reads", proof=proof).apply({}, tracks)
 
 
 def test_on_captions_alone_the_words_pass_through():
@@ -50,6 +50,24 @@ def test_the_words_can_overrule_a_music_bed():
     assert len(found(music=BED)["commercial"]) == 1
     news = Series(np.arange(0, 300, 5), np.full(60, -8), ["commercial"])
     assert not len(found(music=BED, said=news)["commercial"])
+
+
+def test_music_is_no_commercial_however_many_signs_it_shares_with_one():
+    cuts = np.r_[0, np.arange(100.0, 161)]
+    video = {"music": BED, "shots": Spans(cuts, np.r_[cuts[1:], 300]), "repeats": Spans([100], [160])}
+    album = {"music": Spans([100], [160], labels=["music"]), "silence": Spans([99.8, 129.8, 159.8], [100, 130, 160])}
+    for music in (video, album):
+        assert len(found(**music)["commercial"]) == 1
+        assert not len(found(proof=True, **music)["commercial"])
+    assert len(found(proof=True, said=SAID, **video)["commercial"]) == 1
+    assert all(cuefuse.Pipeline.load(name).spec.learners["breaks"].proof for name in ("news", "hsu2003"))
+
+
+def test_a_sure_sponsor_read_counts_though_it_is_unlike_a_spot():
+    times = np.arange(0, 300, 5)
+    reads = Series(times, np.select([times < 50, times < 100, times < 150], [1, -6, 6], -6), ["commercial"])
+    tracks = found(said=Series(times, np.full(60, -8), ["commercial"]), reads=reads)
+    assert edges(tracks["commercial"]).tolist() == [[100, 150]]
 
 
 def test_a_model_of_format_1_keeps_the_weights_that_it_learned():

@@ -33,6 +33,25 @@ learners:
           network: {members: 1, epochs: 5, dropout: 0.5}
     # A sentence's own terms are added again, so that short spans are not blurred away.
     plus: label_terms
+  # A host's read is nothing like a spot, so the learners of `sponsor_reads` run too, under other names.
+  sponsor_terms: {use: label_terms, track: sponsor_terms}
+  sponsor_odds:
+    use: fusion
+    track: sponsor_odds
+    modality: words
+    candidates: {spans: sentences}
+    fusion:
+      early:
+        columns:
+          - {track: sales_talk, measure: first}
+          - {track: sponsor_terms, measure: first}
+          - {track: pacing, measure: first}
+          - {track: cohesion, measure: first}
+          - {track: lexical_cohesion, measure: first}
+        unreliable: [sponsor_terms]
+        dropout: 0.3
+        classifier:
+          network: {members: 3, epochs: 12, dropout: 0.2, noise: 0.3}
   jingle: {labels: [jingle]}
   familiar: {}
   commercial:
@@ -50,7 +69,7 @@ learners:
           - {track: sports, measure: share, weight: -1}
           - {track: repeats, measure: share, weight: 1.5}
           - {track: familiar, measure: share, weight: 3}
-  breaks: {words: label_odds, known: familiar}
+  breaks: {words: label_odds, reads: sponsor_odds, known: familiar}
   cue_terms: {}
 candidates: {starts: [sentences, shots], ends: [significant_pauses], merge: 2.5}
 tolerance: 5

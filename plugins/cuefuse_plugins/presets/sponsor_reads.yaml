@@ -19,11 +19,12 @@ learners:
         unreliable: [label_terms]
         dropout: 0.3
         classifier:
-          network: {epochs: 14, dropout: 0.2, noise: 0.3}
+          network: {members: 3, epochs: 12, dropout: 0.2, noise: 0.3}
 candidates: {starts: [sentences], merge: 0}
 neighbours: 0
 folds: 3
 decoder:
-  durations: {labels: [label_odds], lean: 0, switch: 2, least: 0.7, pauses: pauses}
+  # A missed read costs less than programme that is cut, so it leans against them.
+  durations: {labels: [label_odds], lean: -1.5, switch: 1, least: 0.75, pauses: pauses}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}

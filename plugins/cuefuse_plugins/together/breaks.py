@@ -31,6 +31,8 @@ STRONGEST_DENIAL = -3.0
 SENTENCE_REACH, SNAP = 12.0, 4.0
 """The seconds for which a sentence's log-odds hold, and by which an edge may move."""
 LONGEST_JINGLE = 15.0
+DOUBT_OF_READS = 2.5
+"""Log-odds taken from a sponsor read, since a decoder for broadcasts leans towards commercials."""
 
 
 class Breaks(Learner):
@@ -40,6 +42,7 @@ class Breaks(Learner):
     works_untrained = True
     signs: TrackName | None = Field(None, description="A series of log-odds from a fusion of sound and picture.")
     words: TrackName | None = Field(None, description="A series of log-odds from the words alone.")
+    reads: TrackName | None = Field(None, description="A second such series, of sponsor reads. The higher counts.")
     cost: float = Field(10.0, ge=0, le=1000, description="The log-odds times seconds that a commercial must gather.")
     proof: bool = Field(False, description="Whether to ask for some sign of a commercial that music does not have too.")
     known: TrackName | None = Field(None, description="Spans that count as such proof, such as `familiar`.")
@@ -51,13 +54,17 @@ class Breaks(Learner):
         ]
 
     def wants(self) -> Sequence[Needs]:
-        odds = [Needs(name, Series, optional=True) for name in (self.signs, self.words) if name]
+        odds = [Needs(name, Series, optional=True) for name in (self.signs, self.words, self.reads) if name]
         spans = ("shots", "black", "silence", *(("music", "logo", self.known) if self.proof else ()))
         signs = [Needs("commercial_signs", Series, optional=True)] if self.proof else []
         return [*odds, *signs, *(Needs(name, Spans, optional=True) for name in spans if name)]
 
     def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
-        signs, words = (_odds_in(tracks, name) for name in (self.signs, self.words))
+        signs, words, reads = (_odds_in(tracks, name) for name in (self.signs, self.words, self.reads))
+        if words and reads:
+            doubted = reads.column(COMMERCIAL)[intervals.nearest(reads.starts, words.starts)] - DOUBT_OF_READS
+            higher = np.fmax(words.column(COMMERCIAL), doubted)
+            words = Series(words.starts, higher, [COMMERCIAL], examined=words.examined)
         odds = signs or words
         if signs and words:
             shift = _tempered(words, signs.starts + 0.5) - PRIOR
