@@ -78,10 +78,11 @@ class RecordingDescriber(Describer):
             told = self._find_model().summaries(self._recording, self._given, cache=self._cache)
             return self._filled(told, lambda titler, *given: titler.summaries(*given))
 
-        return self._part("summaries", summaries, [""] * len(self._given))[number]
+        none: Sequence[str] = [""] * len(self._given)
+        return self._part("summaries", summaries, none)[number]
 
     def terms(self, number: int) -> Sequence[str]:
-        none: list[Sequence[str]] = [()] * len(self._given)
+        none: Sequence[Sequence[str]] = [()] * len(self._given)
         terms = functools.partial(self._filled, none, lambda titler, *given: titler.terms(*given))
         return self._part("key terms", terms, none)[number]
 

@@ -23,7 +23,7 @@ class MarkdownWriter(Writer):
 
     def segments(self, segments: Segments) -> str:
         channel, _, aired = segments.broadcast
-        when = aired and aired.strftime("%Y-%m-%d %H:%M" if isinstance(aired, datetime) else "%Y-%m-%d")
+        when = aired.strftime("%Y-%m-%d %H:%M" if isinstance(aired, datetime) else "%Y-%m-%d") if aired else ""
         blocks = [f"# {_plain(recording_title(segments))}", _plain(", ".join(filter(None, (channel, when))))]
         blocks += [block for story in segments.stories for block in self._chapter(story)]
         return "\n\n".join(filter(None, blocks)) + "\n"

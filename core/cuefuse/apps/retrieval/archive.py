@@ -59,7 +59,7 @@ class Archive:
         workers: Workers | None = None,
     ) -> None:
         self._inputs = [each if isinstance(each, Recording) else os.path.abspath(each) for each in as_inputs(data)]  # noqa: PTH100
-        self._reading = {"encoding": encoding, "sound_track": sound_track, "name_pattern": name_pattern}
+        self._reading: dict[str, Any] = {"encoding": encoding, "sound_track": sound_track, "name_pattern": name_pattern}
         self._indexer = Indexer(
             views, workers, registry, pipeline=pipeline, model=model, fast=fast, overrides=overrides
         )

@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -206,10 +207,11 @@ class Index:
     def frequency(self, stem: str) -> int:
         return int(self._run("SELECT total(cnt) FROM vocabulary WHERE term = ?", [stem]).fetchone()[0])
 
-    def places(self, stem: str) -> Array:
+    def places(self, stem: str, *, or_longer: bool = False) -> Array:
         """Every place where a word of this stem stands, in order."""
-        query = f"SELECT group_concat(doc << {BITS} | min(offset, {LOW})) FROM places WHERE term = ?"
-        return np.sort(np.fromstring(self._run(query, [stem]).fetchone()[0] or "", np.int64, sep=","))
+        query = f"SELECT group_concat(doc << {BITS} | min(offset, {LOW})) FROM places WHERE term BETWEEN ? AND ?"
+        bounds = stem, stem + chr(sys.maxunicode) * or_longer
+        return np.sort(np.fromstring(self._run(query, bounds).fetchone()[0] or "", np.int64, sep=","))
 
     def holding(self, phrase: Sequence[str]) -> Array:
         """The first place of each text that has these very words, one after another."""

@@ -44,7 +44,8 @@ class Indexer:
     def __init__(
         self, views: str | os.PathLike[str] | None, workers: Workers | None, registry: Registry | None, **choice: Any
     ) -> None:
-        self._workers, self._choice = workers or Workers(), choice | {"registry": registry}
+        self._workers = workers or Workers()
+        self._choice: dict[str, Any] = choice | {"registry": registry}
         self._sidecars: list[str] = []
         made_with: str | None = None
         if is_chosen := bool(views) or any(choice.values()):

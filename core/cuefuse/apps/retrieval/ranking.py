@@ -31,12 +31,16 @@ class Ranker:
         """For each segment, the number of its recording."""
         self.firsts = np.cumsum(sizes, dtype=np.int64) - sizes
         """For each recording, the number of its first segment."""
-        self.index = cache(self._index)
+        self.index, self.sizes, self.ids = cache(self._index), cache(self._sizes_in), cache(self._ids)
 
     def spaces(self, name: str) -> list[str]:
         return sorted({part["space"] for part in self.parts[name] if part and "sizes" in part})
 
-    def sizes(self, name: str) -> Array:
+    def _ids(self, name: str) -> Array:
+        """The ids of a view's parts in order, and below each the number of its recording."""
+        return np.array(sorted((part["id"], owner) for owner, part in enumerate(self.parts[name]) if part)).T
+
+    def _sizes_in(self, name: str) -> Array:
         """How much each segment has in a view."""
         pairs = zip(self.parts[name], self._sizes, strict=True)
         return np.concatenate([part["sizes"] if part and "sizes" in part else np.zeros(n, int) for part, n in pairs])
@@ -59,20 +63,22 @@ class Ranker:
             for name, described in example
             if described["sizes"].any() and (index := self.index(name, described["space"]))
         ]
-        return self.scores(columns, "similar")
+        return self.scores(columns, "similar", ~leaving_out)
 
-    def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"]) -> Floats:
-        """Fuses views' scores: from 0 to 1, with 0.5 for an average match; NaN for a segment that has none."""
+    def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"], among: Array) -> Floats:
+        """Fuses views' scores: from 0 to 1, with 0.5 for an average match; NaN for a segment not `among` those wanted."""
         weights = {name: getattr(view, job) for name, view in self._views.of(job).items()}
         standard: dict[str, Floats] = {}
         for name, column in columns:
             standard[name] = np.fmax(standard.get(name, np.nan), _standardised(column) / SOFTNESS)
-        return self._fused(standard, weights, len(self.owners))
+        fused = np.full(len(among), np.nan)
+        fused[among] = self._fused({name: column[among] for name, column in standard.items()}, weights, among.sum())
+        return fused
 
     def _fused(self, columns: Mapping[str, Floats], weights: Mapping[str, float], rows: int) -> Floats:
         """Every view with a weight is a branch of the combiner, so that it has the same branches for every query."""
         total = sum(weights[name] for name in columns)
-        if not total:
+        if not (total and rows):
             return np.full(rows, np.nan)
         odds = [columns.get(name, np.full(rows, np.nan)) * weight / total for name, weight in weights.items()]
         return fuse_scores(np.column_stack(odds), combiner=self._views.combiner, normalisation="none")

@@ -106,7 +106,9 @@ class Summariser:
         segments = whole_segmentation(labels, lambda: self.segmenter.quickly_titled(recording, cache))
         stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
         given = {(label.start, label.title) for label in labels or ()}
-        titles = Text(*stretches.T, [s.title if (s.start, s.title) in given else "" for s in segments])
+        titles = Text(
+            stretches[:, 0], stretches[:, 1], [s.title if (s.start, s.title) in given else "" for s in segments]
+        )
         return {
             "preset": pipeline.preset,
             "is_modelled": labels is None or any(label.label == UNKNOWN for label in labels),

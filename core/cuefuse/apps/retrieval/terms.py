@@ -77,7 +77,7 @@ class TermIndex:
         from scipy.sparse import csr_array
 
         vocabulary, columns, spread = np.unique(self._terms, return_inverse=True, return_counts=True)
-        weights = rarity(spread, np.count_nonzero(self._sizes)) * np.sqrt(_term_weights(vocabulary))
+        weights = rarity(spread, int(np.count_nonzero(self._sizes))) * np.sqrt(_term_weights(vocabulary))
         values = (1 + np.log(self._counts, dtype=np.float32)) * weights[columns]
         segments = np.repeat(np.arange(len(self._sizes)), self._sizes)
         values /= np.sqrt(np.bincount(segments, values**2))[segments]

@@ -45,7 +45,7 @@ class View(Settings):
     )
     evidence: float = Field(0.0, ge=0, le=1000, description="For words: how much its score counts toward a real match.")
     enough: float | None = Field(None, description="For words: the score that is a real match by itself.")
-    higher: dict[str, float] = Field({}, description="For words: by how much some models' likenesses run higher.")
+    letters: int | None = Field(None, ge=1, le=100, description="For words: compare only so many letters of each.")
     search: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is words.")
     similar: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is an example, and in groups.")
     same: float | None = Field(
@@ -77,6 +77,9 @@ class Match(Settings):
     slack: float = Field(0.0, ge=0, description="How much less the others may then have.")
     words: float = Field(0.0, ge=0, description="The evidence in holding every word of the query, anywhere.")
     brevity: float = Field(0.0, ge=0, description="The evidence that the very shortest segments lose.")
+    vague: tuple[str, ...] = Field(
+        (), description="Embedding models whose likenesses never make a match where no word of the query is said."
+    )
     paraphrase: float | None = Field(
         None, description="The mean likeness that is a match where no word of the query is said at all."
     )

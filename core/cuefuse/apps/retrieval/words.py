@@ -43,6 +43,7 @@ class Column(NamedTuple):
     view: str
     scores: Floats
     strength: Floats
+    is_vague: bool = False
 
 
 def checked_words(query: str) -> list[str]:
@@ -61,11 +62,12 @@ class WordQuery:
         self._stems = index.stems(words)
         counts = {stem: index.frequency(stem) for stem in self._stems}
         limit = max(TOO_COMMON, min(filter(None, counts.values()), default=0))
-        self._everywhere = {stem: index.places(stem) for stem, count in counts.items() if count <= limit}
+        self._looked_up = {stem for stem, count in counts.items() if count <= limit}
+        self._fetched = cache(index.places)
         self._texts = [
             name for name, view in views.of("search").items() if not view.distance and ranker.sizes(name).any()
         ]
-        self._terms = cache(self._terms_in)
+        self._terms, self._neighbours = cache(self._terms_in), cache(self._pair_places)
 
     def scores(self, among: Array, registry: Registry) -> Floats:
         """Of the segments that the mask `among` picks, those that really match get a score, and the others NaN."""
@@ -76,15 +78,18 @@ class WordQuery:
             among = among & np.isin(np.arange(len(among)), np.concatenate([np.empty(0, int), *holders]))
         if (match := self._views.match) and sum(map(len, self._phrases)) < len(self._words):
             among = self._really_matching(among, columns, match)
-        return np.where(among, self._ranker.scores(((c.view, c.scores) for c in columns), "search"), np.nan)
+        return self._ranker.scores(((column.view, column.scores) for column in columns), "search", among)
 
     def _really_matching(self, among: Array, columns: Sequence[Column], match: Match) -> Array:
         views, nothing = self._views.views, np.zeros(len(among))
-        shares = (np.mean([self._counts(places) > 0 for places in self._terms(n)[0]], axis=0) for n in self._texts)
+        exact = [name for name in self._texts if not views[name].letters]
+        shares = (np.mean([self._counts(places) > 0 for places in self._terms(n)[0]], axis=0) for n in exact)
         held, length = np.max([nothing, *shares], axis=0), np.max([nothing, *map(self._ranker.sizes, self._texts)], 0)
         evidence = match.words * held - match.brevity / np.sqrt(1 + length / BRIEF)
         sure, likenesses = np.zeros(len(among), bool), dict[str, Floats]()
-        for name, scores, strength in columns:
+        for name, scores, strength, is_vague in columns:
+            if is_vague:
+                scores = strength = np.where(held > 0, scores, np.nan)
             evidence += views[name].evidence * np.nan_to_num(strength)
             sure |= scores >= enough if (enough := views[name].enough) is not None else False
             if views[name].distance:
@@ -99,7 +104,7 @@ class WordQuery:
         owner, best = int(self._ranker.owners[number]), []
         for name in self._texts:
             view, part = self._views.views[name], self._ranker.parts[name][owner]
-            if view.track == TITLES or view.first or view.within or not part:
+            if view.track == TITLES or view.first or view.within or view.letters or not part:
                 continue
             if not (rows := self._index.rows(part["id"], int(number - self._ranker.firsts[owner]))):
                 continue
@@ -117,10 +122,18 @@ class WordQuery:
             best.append((merits.max(), rows[merits.argmax()]))
         return tuple(max(best, key=lambda found: found[0])[1]) if best else None
 
+    def _everywhere(self, stem: str, letters: int | None) -> Array:
+        if letters and len(stem) >= letters:
+            return self._fetched(stem[:letters], or_longer=True)
+        return self._fetched(stem)
+
+    def _pair_places(self, stem: str, next_stem: str, letters: int | None) -> Array:
+        first, second = self._everywhere(stem, letters), np.append(self._everywhere(next_stem, letters), -1)
+        return np.asarray(first[second[np.searchsorted(second[:-1], first + 1)] == first + 1])
+
     def _in_view(self, places: Array, name: str) -> Array:
         """Those in one view of this archive, with the segments numbered as the ranker has them."""
-        parts = sorted((part["id"], owner) for owner, part in enumerate(self._ranker.parts[name]) if part)
-        ids, owners = np.array(parts).T
+        ids, owners = self._ranker.ids(name)
         at = np.searchsorted(ids, places >> 2 * BITS).clip(max=len(ids) - 1)
         moved = (self._ranker.firsts[owners[at]] << BITS) + (places & (2 ** (2 * BITS) - 1))
         return np.sort(moved[ids[at] == places >> 2 * BITS])
@@ -131,12 +144,9 @@ class WordQuery:
     def _pairs(self, name: str) -> Iterator[tuple[bool, Array]]:
         """Where neighbours in the query are neighbours in the text, and whether they are characters of one word."""
         for (word, stem), (next_word, next_stem) in pairwise(zip(self._words, self._stems, strict=True)):
-            if stem in self._everywhere and next_stem in self._everywhere:
-                first, second = self._everywhere[stem], self._everywhere[next_stem]
-                yield (
-                    is_unspaced(word) and is_unspaced(next_word),
-                    self._in_view(first[np.isin(first + 1, second, kind="sort")], name),
-                )
+            if {stem, next_stem} <= self._looked_up:
+                places = self._neighbours(stem, next_stem, self._views.views[name].letters)
+                yield is_unspaced(word) and is_unspaced(next_word), self._in_view(places, name)
 
     def _terms_in(self, name: str) -> tuple[list[Array], Floats]:
         """The places of each of the query's terms, and its weight. Unspaced characters count in pairs."""
@@ -144,7 +154,8 @@ class WordQuery:
         alone = dict.fromkeys(
             s for w, s in zip(self._words, self._stems, strict=True) if not (pairs and is_unspaced(w))
         )
-        terms = [self._in_view(self._everywhere[stem], name) for stem in alone if stem in self._everywhere] + pairs
+        letters = self._views.views[name].letters
+        terms = [self._in_view(self._everywhere(s, letters), name) for s in alone if s in self._looked_up] + pairs
         return terms, self._weights(terms, name)
 
     def _weights(self, terms: Sequence[Array], name: str) -> Floats:
@@ -172,14 +183,14 @@ class WordQuery:
             yield Column(name, shares, scores if within else shares)
 
     def _by_meaning(self, registry: Registry) -> Iterator[Column]:
+        vague = self._views.match.vague if self._views.match else ()
         embedded = cache(lambda track, space: _embedded(self._query, track, space, registry))
         for name, view in self._views.of("search").items():
             for space in self._ranker.spaces(name) if view.distance else ():
                 vector, index = embedded(view.track, space), self._ranker.index(name, space)
                 if vector is not None and isinstance(index, VectorIndex):
                     likeness = 1 + index.answering({"vectors": vector})
-                    likeness -= sum(lift for model, lift in view.higher.items() if json.dumps(model) in space)
-                    yield Column(name, likeness, likeness)
+                    yield Column(name, likeness, likeness, is_vague=any(json.dumps(model) in space for model in vague))
 
 
 def _embedded(query: str, track: str, space: str, registry: Registry) -> Floats | None:

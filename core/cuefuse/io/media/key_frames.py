@@ -46,8 +46,8 @@ def _candidates(media: Media, start: float, end: float) -> Floats:
     index, margin = media.index(), MARGIN * (end - start)
     keys = np.sort(index.times[index.keys & (index.times >= start + margin) & (index.times < end - margin)])
     if len(keys) < 2:
-        return np.r_[keys, (start + end) / 2]
-    return keys[np.linspace(0, len(keys) - 1, CANDIDATES).round().astype(int)]
+        return np.append(keys, (start + end) / 2)
+    return np.asarray(keys[np.linspace(0, len(keys) - 1, CANDIDATES).round().astype(int)])
 
 
 def _frames(media: Media, times: Floats, *, width: int) -> list[Frame]:

@@ -34,6 +34,7 @@ def _freely_written(text: str, day_first: bool | None) -> date:
     elif re.match(r"\d\d?\.\d\d?\.", text):  # only day first has dots
         day_first = True
     orders = [True, False] if day_first is None else [day_first]
+    readings: list[datetime]
     try:
         readings = [parser.parse(text, dayfirst=order, default=fill) for order in orders for fill in _OF_NO_DAY]
     except (ValueError, OverflowError):
