@@ -204,6 +204,10 @@ class Index:
         self._connection.executemany("INSERT INTO asked (rowid, word) VALUES (?, ?)", enumerate(words))
         return [stem for (stem,) in self._run("SELECT term FROM stems GROUP BY doc ORDER BY doc")]
 
+    def size(self) -> int:
+        """How many segments it holds, of all folders."""
+        return int(self._run("SELECT total(count) FROM recordings").fetchone()[0])
+
     def frequency(self, stem: str) -> int:
         return int(self._run("SELECT total(cnt) FROM vocabulary WHERE term = ?", [stem]).fetchone()[0])
 

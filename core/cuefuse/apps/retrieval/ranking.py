@@ -66,7 +66,7 @@ class Ranker:
         return self.scores(columns, "similar", ~leaving_out)
 
     def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"], among: Array) -> Floats:
-        """Fuses views' scores: from 0 to 1, with 0.5 for an average match; NaN for a segment not `among` those wanted."""
+        """Fuses views' scores: from 0 to 1, with 0.5 for an average match. Segments not `among` them get NaN."""
         weights = {name: getattr(view, job) for name, view in self._views.of(job).items()}
         standard: dict[str, Floats] = {}
         for name, column in columns:
