@@ -30,6 +30,8 @@ SATURATION, LENGTH_PENALTY = 1.5, 0.75
 """The k1 and b of BM25, at their usual values."""
 TOO_COMMON = 30_000
 """A word that stands in the archive more than about so many times is passed over, if the query has a rarer one."""
+MOST_SCALED = 5
+"""Looking a word up costs by the whole index, so in a small part of a large one the very commonest go too."""
 BRIEF = 30
 """In words. One stray word can sway the meaning of a segment that is this short."""
 ROW_WORDS = 40
@@ -61,7 +63,10 @@ class WordQuery:
         self._phrases = [words] if exact else list(filter(None, map(plain_words, _QUOTED.findall(query))))
         self._stems = index.stems(words)
         counts = {stem: index.frequency(stem) for stem in self._stems}
-        limit = max(TOO_COMMON * index.size() / len(ranker.owners), min(filter(None, counts.values()), default=0))
+        limit = max(
+            TOO_COMMON * min(index.size() / len(ranker.owners), MOST_SCALED),
+            min(filter(None, counts.values()), default=0),
+        )
         self._looked_up = {stem for stem, count in counts.items() if count <= limit}
         self._fetched = cache(index.places)
         self._texts = [
