@@ -2,8 +2,8 @@
 # The numbers for what is said were chosen on training transcripts. Those for titles, the screen and the picture are stated.
 combiner: product
 match:
-  least: 9.55
-  slack: 2.5
+  least: 9.2
+  slack: 4
   words: 1.9
   brevity: 1.9
   paraphrase: 0.36
