@@ -100,7 +100,7 @@ class WordQuery:
             if views[name].distance:
                 likenesses[name] = np.fmax(likenesses.get(name, np.nan), scores)
         if match.paraphrase is not None and likenesses and not held.any():  # no shared word has raised a likeness
-            sure |= np.mean(list(likenesses.values()), axis=0) >= match.paraphrase
+            sure |= (np.mean(list(likenesses.values()), axis=0) >= match.paraphrase) & (length >= 2 * BRIEF)
         is_mentioned = (among & (sure | (evidence >= match.least))).any()
         return np.asarray(among & (sure | (evidence >= match.least - match.slack)) & is_mentioned)
 
