@@ -86,7 +86,7 @@ class SalesTalk(Extractor):
         opens = has[DISCLOSURE]
         closes = has[THANKS] | has[ADDRESS] | has[OFFER] | has[SMALL_PRINT]
         terms = [_terms(words_of(text)) for text in texts]
-        names = {row: _names_in(texts[row]) for row in np.flatnonzero(opens | closes)}
+        names = {row: _names_in(texts[row]) for row in np.flatnonzero(opens | closes).tolist()}
         named = _repeating(names, terms, times) > 0
         columns: dict[str, Floats] = {kind: flags.astype(float) for kind, flags in has.items()}
         columns["a sponsor's name"] = named.astype(float)
