@@ -105,3 +105,19 @@ def test_a_network_that_does_not_suit_is_named(steps, tmp_path, model, more, cau
     (tmp_path / "text.onnx").write_text("version https://git-lfs")
     with pytest.raises(CuefuseError, match=f"{model}.*{cause}"):
         extracted(steps, tmp_path, model, more=more)
+
+
+def test_a_model_file_reads_a_network_elsewhere_only_where_the_user_names_it(steps, tmp_path):
+    path = write_network(tmp_path / "mine" / "a.onnx")
+    pipeline = cuefuse.Pipeline(
+        extractors={"onnx": {"model": str(path), "reads": "sound"}},
+        candidates={"windows": 1},
+        fusion={"early": {"tracks": ["onnx"], "classifier": "logistic"}},
+    )
+    tracks = pipeline.extraction().run(cuefuse.Recording.from_path(steps), ["onnx"])
+    example = cuefuse.Example("steps", "steps", tracks, cuefuse.Segments([cuefuse.Segment(1, 2, "loud")]))
+    pipeline.fit([example]).save(theirs := tmp_path / "theirs" / "a.cuefuse")
+    with pytest.raises(CuefuseError, match="outside"):
+        cuefuse.Model.load(theirs)
+    scores = cuefuse.Model.load(theirs, overrides={"extractors.onnx.model": str(path)}).analyse(steps).scores
+    assert scores.log_odds[0, 0] < 0 < scores.log_odds[1, 0]

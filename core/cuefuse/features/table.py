@@ -132,7 +132,7 @@ class Layout:
                     values[:, indices[block]] = measured
                 else:
                     near = gaps <= slot.reach
-                    values[np.ix_(np.flatnonzero(near), indices[block])] = measured[picks[near]]
+                    values[np.flatnonzero(near)[:, None], indices[block]] = measured[picks[near]]
         return Table(rows.starts, rows.ends, values, self.columns, self.modalities)
 
     def fit(
