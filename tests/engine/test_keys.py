@@ -97,13 +97,14 @@ def test_a_pinned_model_is_fetched_and_keyed_by_its_commit(monkeypatch):
     assert whisper_key("tiny") != before
 
 
-def test_every_default_model_is_pinned(monkeypatch):
+def test_every_default_model_is_pinned(monkeypatch, tmp_path):
     asked = set()
 
     def cached(name, file, revision):
         asked.add((name, revision))
         raise cuefuse.CuefuseError(name)
 
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", cached)
     for preset in Registry.installed().presets:
         pipeline = cuefuse.Pipeline.load(preset)
