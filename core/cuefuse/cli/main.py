@@ -1,5 +1,6 @@
 """Runs one command. Only that command's module is imported, so the program starts quickly."""
 
+import gc
 import importlib
 import logging
 import os
@@ -110,10 +111,12 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     own_process()
+    gc.set_threshold(50_000)  # imports make objects and no garbage
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")
     status = run(sys.argv[1:])
     if status == INTERRUPTED:
         sys.stdout.flush()
         os._exit(status)  # without waiting for an extractor that is deep in a library call
+    gc.freeze()  # spares the last collection
     sys.exit(status)
