@@ -104,9 +104,9 @@ def excerpt(sentences: Sequence[str]) -> str:
     return " […] ".join(map(" ".join, (words[:half], words[middle : middle + quarter], words[-quarter:])))
 
 
-def sheet(data: Path) -> tuple[str, str]:
+def sheet(data: Path, seed: int) -> tuple[str, str]:
     """Segments drawn from the shows of shows/dev in turn, with each titler's title; and the key to which is whose."""
-    chance, recordings = random.Random(0), list(Dataset(data / "timelines" / "shows" / "dev"))
+    chance, recordings = random.Random(seed), list(Dataset(data / "timelines" / "shows" / "dev"))
     episodes = list(map(labels_and_sentences, recordings))
     shows: dict[str | None, list[tuple[int, int]]] = defaultdict(list)
     for episode, (segments, _) in enumerate(episodes):
@@ -148,11 +148,12 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*", default=SETS)
     parser.add_argument("--sheet", type=Path)
+    parser.add_argument("--seed", type=int, default=0, help="which segments go on the sheet")
     parser.add_argument("--verdicts", type=Path)
     parser.add_argument("--key", type=Path, default=Path("titles-key.csv"), help="keep it from the judge")
     arguments = parser.parse_args()
     if arguments.sheet:
-        for path, text in zip((arguments.sheet, arguments.key), sheet(arguments.data), strict=True):
+        for path, text in zip((arguments.sheet, arguments.key), sheet(arguments.data, arguments.seed), strict=True):
             write_text(path, text)
     elif arguments.verdicts:
         print_table(["titler", "fit to publish, 95% interval"], judged(arguments.verdicts, arguments.key))

@@ -6,7 +6,7 @@ import pytest
 import cuefuse
 from cuefuse import Pipeline, Segment, Segments, Text, Tracks
 from cuefuse.io.exchange.reading import read_labels
-from cuefuse_plugins.titlers import generator
+from cuefuse_plugins.titlers import generator, written
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.digest import WORDS, digests
 from cuefuse_plugins.titlers.wording import Source, reads_well
@@ -41,11 +41,20 @@ def test_no_two_titles_are_alike():
     assert titles[0] != titles[1] and titles[2:] == ["Harvest", "Harvest (2)"]
 
 
+def test_a_recording_of_many_stories_gets_fewer_drafts(monkeypatch):
+    asked = []
+    monkeypatch.setattr(written, "drafts", lambda prompts, beams, threads: asked.append(beams) or [])
+    for seconds in (100, 300):
+        assert len(set(titles_of(["The harvest."] * 30, [seconds] * 30, intro=False))) == 30
+    assert asked == [2, 4]
+
+
 def test_intro_and_outro_where_they_fit():
     said = ["Welcome to the garden show.", "The harvest.", "The orchard.", "Thanks for listening, gardeners."]
     assert titles_of(said, [200, 900, 900, 40]) == ["Intro", "Harvest", "Orchard", "Outro"]
     for unfitting in (titles_of(said, [900] * 4), titles_of(said, [200, 900, 900, 40], intro=False)):
         assert not {"Intro", "Outro"} & set(unfitting)
+    assert titles_of(["The frost.", *said], [20, 60, 900, 900, 40])[:2] == ["Opening", "Intro"]
     assert titles_of(said[:3], [60, 900, 40])[-1] == "Orchard"
 
 
@@ -85,9 +94,20 @@ def test_names_and_numbers_must_have_been_said(title, supported):
     assert Source(["IN 2019 A FLOOD TOOK MARIA’S FARM."]).supports(title) == supported
 
 
-@pytest.mark.parametrize("title", ["Um sort", "URLs and URL", "The future of", 'The "big idea', "Cool stuff"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Um sort",
+        "URLs and URL",
+        "The future of",
+        'The "big idea',
+        "Cool stuff",
+        "Welcome back",
+        "Developer-like development",
+    ],
+)
 def test_titles_that_nobody_would_publish(title):
-    assert not reads_well(title) and reads_well("Hot regions vs. cold regions")
+    assert not reads_well(title) and reads_well("Hot regions vs. cold regions") and reads_well("End-to-end tests")
 
 
 def test_headline_case_keeps_the_case_of_names():

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from cuefuse import COMMERCIAL, Segments
 
-NAMES = {"zh": ("开场", "结尾"), "ja": ("オープニング", "エンディング")}
-INTRO, OUTRO = "Intro", "Outro"
+NAMES = {"zh": ("片头", "开场", "结尾"), "ja": ("冒頭", "オープニング", "エンディング")}
+OPENING, INTRO, OUTRO = "Opening", "Intro", "Outro"
 BRIEF, LONGEST_INTRO, LONGEST_OUTRO, LARGEST_SHARE = 120, 240, 120, 0.15
 """In seconds, but for the share of the recording. A brief first segment is an intro even with no welcome in it."""
 
@@ -27,12 +27,14 @@ def bookends(segments: Segments, said: Sequence[Sequence[str]], language: str) -
     spoken = [at for at, segment in enumerate(segments) if segment.label != COMMERCIAL and said[at]]
     if len(spoken) < 3:
         return {}
-    first, last = spoken[0], spoken[-1]
-    intro, outro = NAMES.get(language, (INTRO, OUTRO))
+    first, second, *_, last = spoken
+    opening, intro, outro = NAMES.get(language, (OPENING, INTRO, OUTRO))
     longest = LARGEST_SHARE * (segments[-1].end - segments[0].start)
     titles = {}
-    if segments[first].duration <= min(longest, LONGEST_INTRO if _WELCOME.search(" ".join(said[first])) else BRIEF):
-        titles[first] = intro
+    welcomes = [at for at in (first, second) if _WELCOME.search(" ".join(said[at]))]
+    if segments[first].duration <= min(longest, LONGEST_INTRO if first in welcomes else BRIEF):
+        is_teaser = welcomes == [second] and segments[second].duration <= min(longest, BRIEF)
+        titles = {first: opening, second: intro} if is_teaser else {first: intro}
     if segments[last].duration <= min(longest, LONGEST_OUTRO) and _FAREWELL.search(" ".join(said[last])):
         titles[last] = outro
     return titles

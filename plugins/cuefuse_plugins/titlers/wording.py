@@ -12,7 +12,7 @@ _INITIAL_DOT = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|ions?|ers?|ies|es|[esy])$")
 _UNFIT = re.compile(
     r"(?i)\b(u+[hm]+|erm|yeah|okay|kinda|gonna|wanna|cuz|stuff|you know|i mean|(?:sort|kind) of$"
-    r"|\w*(?:fuck|shit|bitch|nigg)\w*|ass(?:hole)?|topics:)(?!\w)"
+    r"|\w*(?:fuck|shit|bitch|nigg)\w*|ass(?:hole)?|topics:|^welcome|i'(?:m|ve)|my)(?!\w)"
 )
 _DANGLING = re.compile(r"(?i)(\b(an?|the|and|or|but|of|with|vs\.?|its|your|their)|[,:;&-])$")
 _FRAMING = re.compile(
@@ -71,9 +71,9 @@ class Source:
 
 def reads_well(title: str) -> bool:
     """It has no filler or swearing, does not break off, and does not say one thing twice."""
-    stems = Counter(
-        word.removesuffix("s") for word in words_in(title.lower().replace("-", "")) if not _is_everyday(word)
-    )
+    # A compound such as "end-to-end" may repeat within itself.
+    words = (word for compound in title.lower().split() for word in set(words_in(compound)))
+    stems = Counter(_stem(word) for word in words if not _is_everyday(word))
     sides = [side.strip().removesuffix("s") for side in re.split(r" (?:and|vs\.?|or) ", title.lower())]
     repeats = len(set(sides)) < len(sides) or (max(stems.values(), default=0) > 1 and " vs" not in title)
     return not (repeats or title.count('"') % 2 or _UNFIT.search(title) or _DANGLING.search(title))
