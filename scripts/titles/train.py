@@ -104,8 +104,8 @@ def train(arguments: argparse.Namespace) -> None:
         WEIGHTS, revision=PINNED[WEIGHTS], attn_implementation="eager", dense_act_fn="gelu_pytorch_tanh"
     )
     adapter, encode = adapt(model), frozen_encoder(model.config)
-    if arguments.start:
-        model.load_state_dict({name: torch.tensor(part) for name, part in np.load(arguments.start).items()}, False)
+    start = dict(np.load(arguments.start)) if arguments.start else {}
+    model.load_state_dict({name: torch.tensor(part) for name, part in start.items()}, strict=False)
     rows = map(json.loads, arguments.examples.read_text("utf-8").splitlines())
     examples = [(tuple(tokenizer.encode(row["prompt"])), tokenizer.encode(row["title"])) for row in rows]
     steps = [batch for _ in range(arguments.epochs) for batch in batches(examples)]
@@ -122,7 +122,9 @@ def train(arguments: argparse.Namespace) -> None:
         losses.append(loss.item())
         if step % 10 == 0 or step == len(steps):
             print(f"step {step} of {len(steps)}: loss {np.mean(losses[-10:]):.2f}", flush=True)
-            np.savez(arguments.adapter, **{name: part.detach().half().numpy() for name, part in adapter.items()})
+            parts = {name: part.detach().half().numpy() for name, part in adapter.items()}
+            # A second pass learns its examples by heart, so only half of its change is kept.
+            np.savez(arguments.adapter, **{name: (part + start.get(name, part)) / 2 for name, part in parts.items()})
 
 
 if __name__ == "__main__":
