@@ -9,6 +9,7 @@ from cuefuse.demo import BULLETIN
 from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
+from tests.lectures import lecture
 from tests.mock_llm import chapters_at, mock_llm
 from tests.onnx_files import write_network
 from tests.synthetic import shot, subtitles, tone, write_sound, write_video
@@ -38,7 +39,11 @@ def brief(folder):
     return write_video(folder / "brief.mp4", shot(0, 2, fps=5, pan=1), fps=5, sound=tone(2))
 
 
-RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions}
+def with_slides(folder):
+    return lecture(folder / "lecture.mp4")
+
+
+RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions, "slide_headings": with_slides}
 RECORDINGS |= dict.fromkeys(["sound_embeddings", "picture_embeddings", "face_embeddings", "movement", "onnx"], brief)
 
 

@@ -19,10 +19,15 @@ from cuefuse.fusion.settings import EarlySettings, LateSettings
 
 NAN = np.nan
 CLASSIFIERS, COMBINERS = ([e.name for e in Registry.installed().of_kind(kind)] for kind in ("classifier", "combiner"))
+QUICK = {
+    "boosting": {"trees": 10},
+    "adaboost": {"trees": 10},
+    "network": {"members": 1, "width": 8, "dilations": [1], "rate": 0.03},
+}
 
 
 def early(columns=range(4), classifier="logistic", **settings):
-    quick = {classifier: {"trees": 10}} if classifier in ("boosting", "adaboost") else classifier
+    quick = {classifier: QUICK[classifier]} if str(classifier) in QUICK else classifier
     modalities = [["sound", "picture", "words"][column // 2] for column in columns]
     return Early(EarlySettings(classifier=quick, **settings), columns, modalities)
 
