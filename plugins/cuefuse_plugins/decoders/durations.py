@@ -25,6 +25,7 @@ from cuefuse import (
 from cuefuse.toolkit.targets import checked_boundaries, is_checked, labels_by_time
 from cuefuse_plugins.decoders.best_path import Lattice
 from cuefuse_plugins.decoders.boundary_peaks import UNFITTED, BoundaryPeaks, calibrate, confidence, threshold
+from cuefuse_plugins.decoders.evenness import count_in_an_hour, evened
 from cuefuse_plugins.decoders.label_counts import count_label, length_gains, may_repeat, usual_length
 from cuefuse_plugins.decoders.label_evidence import label_chances, summed_evidence
 from cuefuse_plugins.decoders.snapping import snapped
@@ -55,6 +56,9 @@ class Durations(Decoder):
     lean: float = Field(0.0, ge=-10, le=10, description="Log-odds added in favour of the unusual labels.")
     least: float = Field(0.0, ge=0, le=1, description="The least probability at which a segment gets an unusual label.")
     length_weight: float = Field(0.5, ge=0, le=10, description="How much the learned lengths count.")
+    evenness: float = Field(
+        0.0, ge=0, le=1, description="How far the boundaries are drawn towards their usual number, evenly spread."
+    )
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
     cuts: TrackName | None = Field(None, description="Boundaries move onto the starts of this track, such as shots.")
     pauses: TrackName | None = Field(None, description="Where there is no cut, they move into these spans.")
@@ -68,21 +72,27 @@ class Durations(Decoder):
         truths, start = [example.labels for example in examples], start or {}
         scored = [(e, e.scores) for e in examples if e.scores and not np.isnan(e.scores.log_odds).all()]
         labels = labels_by_time(truths)
+        hourly = count_in_an_hour(examples, start=start.get("hourly"))
         state = {
+            "hourly": hourly,
             "labels": labels,
             "habits": [count_label(truths, label) for label in labels],
-            "calibration": self._calibrated(scored, start.get("calibration", UNFITTED)),
+            "calibration": self._calibrated(scored, hourly, start.get("calibration", UNFITTED)),
         }
         guesses = [self.decode(state, scores, example.tracks, Controls()) for example, scores in scored]
         counts = [count_label(truths, label, guesses=guesses, start=_counts_of(start, label)) for label in labels]
         return state | {"habits": counts}
 
-    def _calibrated(self, scored: Sequence[tuple[Example, Scores]], start: State) -> State:
+    def _peaks(self, scores: Scores, tracks: Tracks, hourly: float | None) -> BoundaryPeaks:
+        scores = evened(scores, tracks.duration, hourly=hourly, strength=self.evenness)
+        return BoundaryPeaks.of(scores, tolerance=self.tolerance)
+
+    def _calibrated(self, scored: Sequence[tuple[Example, Scores]], hourly: float | None, start: State) -> State:
         expected: list[Floats] = [np.empty(0)]
         hits: list[Floats] = [np.empty(0)]
         boundaries = 0
         for example, scores in scored:
-            found, truth = BoundaryPeaks.of(scores, tolerance=self.tolerance), checked_boundaries(example.labels)
+            found, truth = self._peaks(scores, example.tracks, hourly), checked_boundaries(example.labels)
             judged = found.is_peak & is_checked(found.times, example.labels)
             expected.append(found.own[judged])
             hits.append(self._hits(found.times[judged], found.own[judged], truth))
@@ -106,7 +116,7 @@ class Durations(Decoder):
         evidence = {label: series for series in present for label in series.columns}
         labels = list(dict.fromkeys([*(state.get("labels") or [STORY])[:1], *sorted(evidence)]))
         counts = [_counts_of(state, label) or count_label([], label) for label in labels]
-        found = BoundaryPeaks.of(scores, tolerance=self.tolerance)
+        found = self._peaks(scores, tracks, state.get("hourly"))
         places, times = self._places(found, summed_evidence(evidence, labels, found.times, lean=self.lean), tracks)
         sure = confidence(calibration, found.own)
         gains = _log_odds(sure[places]) - _log_odds(threshold(calibration, sure[found.is_peak]))
