@@ -400,6 +400,10 @@ plugins:
   import: cuefuse_plugins.text.cue_terms:CueTerms
   summary: Scores each sentence by terms that open a segment, close one, or follow an opening.
 - kind: learner
+  name: cue_vectors
+  import: cuefuse_plugins.text.cue_vectors:CueVectors
+  summary: Scores each sentence by how like its vector is to those that open a segment, close one, or follow an opening.
+- kind: learner
   name: familiar
   import: cuefuse_plugins.audio.repeats:Familiar
   summary: 'Sound known from the training recordings: what recurred across them, and what was labelled a commercial.'

@@ -19,7 +19,8 @@ from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, within
 from cuefuse.evaluation.counts import Counts
 from cuefuse.model.adaptation import adapt_to_examples
-from scripts.fit_presets import RECIPES, fit_on_sets, part, stripped_examples
+from scripts.examples import part, stripped_examples
+from scripts.fit_presets import RECIPES, fit_on_sets
 
 BASELINES = ("equal_spacing", "longest_pauses", "texttiling", "embedding_texttiling")
 Rows = Iterator[Sequence[object]]

@@ -143,3 +143,31 @@ def test_peaks_are_tuned_to_the_column_that_finds_the_boundaries():
     decoder = Peaks(track="curves")
     state = decoder.fit([Example("a", "a", Tracks({"curves": curves}, duration=600), truth)])
     assert decode({}, decoder, state, {"curves": curves}).boundaries().tolist() == [200, 400]
+
+
+def evened_count(chance, *, hours=1.0, evenness=1.0):
+    """The segments found among 40 equal peaks an hour, where 10 boundaries an hour are usual."""
+    times = np.arange(45.0, hours * 3600, 90)
+    found = Scores(times, times, np.log(chance / (1 - chance)) + np.cos(times)[:, None])
+    tracks = Tracks({}, duration=hours * 3600)
+    return len(Durations(evenness=evenness).decode({"hourly": 10.0}, found, tracks, Controls()))
+
+
+def test_evenness_takes_away_the_level_of_a_show_s_scores():
+    assert evened_count(0.7, evenness=0) > 3 * evened_count(0.06, evenness=0)
+    assert evened_count(0.7) < 1.5 * evened_count(0.06)
+
+
+def test_evenness_gives_longer_recordings_longer_chapters():
+    assert evened_count(0.2) < evened_count(0.2, hours=4) < 3 * evened_count(0.2)
+
+
+def test_evenness_finds_no_chapters_where_nothing_speaks_for_one():
+    assert evened_count(0.001) == 1
+
+
+def test_the_usual_count_is_learned_from_the_checked_part():
+    segments = [Segment(start, start + 300) for start in range(0, 1800, 300)]
+    example = Example("a", "a", Tracks({}, duration=3600), Segments([*segments, Segment(1800, 3600, "unknown")]))
+    assert Durations().fit([example])["hourly"] == pytest.approx(10)
+    assert Durations().fit([example], start={"hourly": 40.0})["hourly"] == pytest.approx(25, abs=1)

@@ -6,6 +6,7 @@ import pytest
 import cuefuse
 from cuefuse import Example, Segment, Segments, Series, Text, Tracks
 from cuefuse_plugins.text.cue_terms import CueTerms, LabelTerms
+from cuefuse_plugins.text.cue_vectors import CueVectors
 from cuefuse_plugins.together.fused import Fused
 
 
@@ -37,6 +38,23 @@ def test_adapted_terms_keep_the_old_and_add_the_new():
     state = learner.fit([example("d", "moving on")], start=learner.fit(EXAMPLES))
     for phrase in ("welcome back", "moving on"):
         assert learner.apply(state, example("e", phrase).tracks)["cue_terms"].column("opens")[10] > 1
+
+
+def with_vectors(labelled, *, opening, topic=0.0):
+    """The column `opening` marks each story's first sentence, and `topic` shifts the whole recording."""
+    vectors = np.random.default_rng(opening).normal(topic, 0.05, (60, 4))
+    vectors[::10, opening] += 1
+    return replace(labelled, tracks=labelled.tracks.plus({"embeddings": Series(np.arange(60) * 5.0, vectors)}))
+
+
+def test_cue_vectors_find_openings_whatever_the_topic_and_keep_them_when_adapted():
+    learner = CueVectors()
+    first = learner.fit([with_vectors(e, opening=0) for e in EXAMPLES])
+    adapted = learner.fit([with_vectors(EXAMPLES[0], opening=1)], start=first)
+    for state, opening in [(first, 0), (adapted, 0), (adapted, 1)]:
+        tracks = with_vectors(example("d"), opening=opening, topic=3).tracks
+        opens = learner.apply(state, tracks)["cue_vectors"].column("opens")
+        assert np.flatnonzero(opens > 0.04).tolist() == [0, 10, 20, 30, 40, 50]
 
 
 def test_nothing_is_learned_from_an_unchecked_stretch():

@@ -37,6 +37,14 @@ FOREIGN_VOCABULARY, FOREIGN_SHARE = 5000, 0.1
 """Text in which so many terms find so small a share is in another language, so they say nothing of it."""
 TELLING, MOST_QUOTED = 0.5, 3
 """The least log-odds for which a term is quoted as a reason, and how many are quoted for a stretch."""
+EDGE_ROLES = ("opens", "closes", "follows")
+
+
+def edge_roles(starts: Floats, labels: Segments, *, spread: float) -> Floats:
+    """How far each sentence opens a segment, closes one, or follows an opening, from 0 to 1."""
+    first = np.pad(opening_shares(starts, labels, spread=1e-3), 2)
+    closes, follows = 0.6 * first[3:-1] + 0.4 * first[4:], 0.5 * (first[1:-3] + first[:-4])
+    return np.column_stack([opening_shares(starts, labels, spread=spread), closes, follows])
 
 
 def _terms_in(text: Text) -> tuple[list[str], Array]:
@@ -201,12 +209,10 @@ class CueTerms(_Terms):
         ]
 
     def _target_names(self, examples: Sequence[Example]) -> list[str]:
-        return ["opens", "closes", "follows"]
+        return list(EDGE_ROLES)
 
     def _targets(self, text: Text, labels: Segments, names: Sequence[str]) -> Floats:
-        first = np.pad(opening_shares(text.starts, labels, spread=1e-3), 2)
-        closes, follows = 0.6 * first[3:-1] + 0.4 * first[4:], 0.5 * (first[1:-3] + first[:-4])
-        return np.column_stack([opening_shares(text.starts, labels, spread=self.spread), closes, follows])
+        return edge_roles(text.starts, labels, spread=self.spread)
 
 
 class LabelTerms(_Terms):

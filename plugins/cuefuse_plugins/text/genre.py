@@ -44,7 +44,7 @@ class Language(Extractor):
 
 
 class Genre(Extractor):
-    """One span, labelled `news` or `talk` by a sample of the sentences, and valued by the log-odds of news.
+    """One span, labelled `news` or `talk` by a sample of the sentences, and valued above 0 for news.
 
     A recording without words is `news`, since that preset also goes by sound and picture.
     """
