@@ -47,6 +47,7 @@ TASKS = (
     Task("engineering-kiosk", "chapters_multilingual", 15),
 )
 ICSI = Task("icsi", "chapters", 15)
+SHOWS = (Task("shows", "chapters", 15), Task("shows-zh", "chapters_multilingual", 15))
 
 
 def cell(counts: Sequence[Counts]) -> str:
@@ -135,6 +136,17 @@ def shipped_rows(data: Path) -> Rows:
         )
 
 
+def show_rows(data: Path) -> Rows:
+    yield "set", "shows", "mean over shows", "worst show", "best show", "picked rightly"
+    for task in SHOWS:
+        recordings = part(data, task.name, "dev")
+        counts = list(zip(recordings, scored(Pipeline.load(task.preset).model, data, task), strict=True))
+        shows = [f1([own for r, own in counts if r.group == show]) for show in {r.group for r in recordings}]
+        picked = [Segmenter().pipeline.for_recording(recording).preset for recording in recordings]
+        rightly = f"{picked.count(task.preset)} of {len(picked)}"
+        yield task, len(shows), float(np.mean(shows)), min(shows), max(shows), rightly
+
+
 def unseen_rows(data: Path) -> Rows:
     yield "set left out", "best baseline", "the preset fitted without it", "times the baseline"
     ratios = []
@@ -171,6 +183,7 @@ TABLES = {
     "baselines": baseline_rows,
     "trained": trained_rows,
     "shipped": shipped_rows,
+    "shows": show_rows,
     "unseen": unseen_rows,
     "adaptation": adaptation_rows,
     "stripped": stripped_rows,

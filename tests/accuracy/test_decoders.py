@@ -154,8 +154,8 @@ def evened_count(chance, *, hours=1.0, evenness=1.0):
 
 
 def test_evenness_takes_away_the_level_of_a_show_s_scores():
-    assert evened_count(0.7, evenness=0) > 3 * evened_count(0.06, evenness=0)
-    assert evened_count(0.7) < 1.5 * evened_count(0.06)
+    assert evened_count(0.4, evenness=0) > 3 * evened_count(0.06, evenness=0)
+    assert evened_count(0.4) < 1.5 * evened_count(0.06)
 
 
 def test_evenness_gives_longer_recordings_longer_chapters():
