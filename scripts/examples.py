@@ -54,8 +54,9 @@ def news_examples(pipeline: Pipeline, data: Path, name: str) -> list[Example]:
 
 def chapter_examples(pipeline: Pipeline, data: Path, name: str) -> Iterator[Example]:
     """Each episode with the show's own marks, which are many but loose, and again with any model labels."""
-    exact, extraction = model_labels(name, "train"), pipeline.extraction()
-    encoded = []
+    # The marks of syntax are exact as they are, and coarser than its model labels.
+    exact = {} if name == "syntax" else model_labels(name, "train")
+    extraction, encoded = pipeline.extraction(), []
     for number, recording in enumerate(part(data, name, "train")):
         marks = read_labels(recording.beside(".chapters.csv"))
         seconds = marks[-1].end
@@ -75,7 +76,7 @@ def _is_encoded(name: str, number: int, seconds: float, *, labelled: bool) -> bo
     """Sentence vectors are the slow part, so most episodes of the larger sets are learned from without them."""
     if name == "shows-zh":
         return seconds <= (6000 if labelled else 2700)
-    return labelled or not number % {"syntax": 15, "datatalks": 2, "engineering-kiosk": 4}.get(name, 1)
+    return labelled or not number % {"syntax": 3, "datatalks": 2, "engineering-kiosk": 4}.get(name, 1)
 
 
 def _as_stories(example: Example) -> Example:

@@ -37,8 +37,8 @@ def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
         # The network reads no words itself, so what it learned of English holds for other languages.
         start = {key: Pipeline.load("chapters").model.state[key] for key in ("series", "fusion")}
     # So many rows need fewer passes than a user's do.
-    briefly = pipeline.changed({"fusion.early.classifier.network.epochs": 4})
-    state, facts = fit_examples(briefly, examples, start=start)
+    network = {"epochs": 4} if start else {"epochs": 6, "members": 3}
+    state, facts = fit_examples(pipeline.changed({"fusion.early.classifier.network": network}), examples, start=start)
     return Model(pipeline, state | {"learners": state["learners"] | sponsors}, facts)
 
 

@@ -25,5 +25,5 @@ fusion:
     classifier:
       network: {width: 48, spread: 0.75, epochs: 8, dropout: 0.3, noise: 0.2}
 decoder:
-  durations: {shortest: 10, evenness: 0.8}
+  durations: {shortest: 10, evenness: 1}
 titlers: [written, plain]
