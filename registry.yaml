@@ -126,7 +126,7 @@ plugins:
   import: cuefuse_plugins.text.genre:Genre
   provides:
   - genre
-  summary: One span, labelled `news` or `talk` by a sample of the sentences, and valued by the log-odds of news.
+  summary: One span, labelled `news` or `talk` by a sample of the sentences, and valued above 0 for news.
 - kind: extractor
   name: language
   import: cuefuse_plugins.text.genre:Language

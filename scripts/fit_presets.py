@@ -22,24 +22,22 @@ RECIPES = {
     "chapters_multilingual": ("shows-zh", "engineering-kiosk"),
 }
 """The sets that each preset is fitted on. They build on `ads`, which fit_commercials.py fits."""
+NETWORKS = {"chapters": {"epochs": 6, "members": 3}, "chapters_multilingual": {"epochs": 4, "members": 3}}
+"""So many rows need fewer passes than a user's do, and a model that is fitted once can afford one more member."""
 
 
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     """A preset fitted on the training parts of these sets, with the sponsor reads that `ads` has learned."""
-    pipeline, sponsors = Pipeline.load(preset), sponsor_learners(preset)
-    if preset.startswith("news"):
-        examples = [example for name in names for example in news_examples(pipeline, data, name)]
-        # Captioned commercials alone would teach too little of those that Whisper hears.
-        return Model(pipeline, *fit_examples(pipeline, examples, start={"learners": sponsors}))
-    examples = [example for name in names for example in chapter_examples(pipeline, data, name)]
+    pipeline = Pipeline.load(preset)
+    examples_of = news_examples if preset.startswith("news") else chapter_examples
+    examples = [example for name in names for example in examples_of(pipeline, data, name)]
     start = None
-    if preset != "chapters":
+    if preset == "chapters_multilingual":
         # The network reads no words itself, so what it learned of English holds for other languages.
         start = {key: Pipeline.load("chapters").model.state[key] for key in ("series", "fusion")}
-    # So many rows need fewer passes than a user's do.
-    network = {"epochs": 4} if start else {"epochs": 6, "members": 3}
-    state, facts = fit_examples(pipeline.changed({"fusion.early.classifier.network": network}), examples, start=start)
-    return Model(pipeline, state | {"learners": state["learners"] | sponsors}, facts)
+    settings = {"fusion.early.classifier.network": NETWORKS[preset]} if preset in NETWORKS else {}
+    state, facts = fit_examples(pipeline.changed(settings), examples, start=start)
+    return Model(pipeline, state | {"learners": state["learners"] | sponsor_learners(preset)}, facts)
 
 
 def fit_preset(preset: str, data: Path) -> None:
