@@ -23,6 +23,18 @@ SPONSOR = [
     "That's snugsock.com slash show, promo code SHOW.",
     "Terms apply, and thanks to Snugsock for sponsoring the podcast.",
 ]
+MEMOIR = [
+    "In the winter of that year my grandfather left the village and walked to the capital to look for work.",
+    "The king had dismissed his ministers, and the streets were full of soldiers who had not been paid.",
+    "He found a room above a printer's shop, where he copied letters for those who could not write.",
+    "It was there, he told me long afterwards, that he first thought of founding a school for the poor.",
+    "The school opened in a stable, with six boys.",
+    "My grandfather taught them their letters.",
+    "The printer gave him his spoiled paper for the lessons.",
+    "For two years he took no wages from the school, and he went on copying letters by night to feed his pupils.",
+    "When the king's inspector came to the school at last, the boys read aloud to him from my grandfather's own book.",
+    "The inspector wrote to the ministry that he had seen nothing like it in any school of the capital.",
+]
 GERMAN = "Heute sprechen wir darüber, wie man eigentlich gute Software schreibt und warum das so schwierig ist."
 
 
@@ -64,6 +76,12 @@ def test_a_guest_s_address_is_no_sponsor_read(tmp_path):
         "Great, we will put the links in the description.",
     ]
     assert not len(cuefuse.segment(transcript(tmp_path, CHAT * 15 + plug + CHAT * 15)).intervals("commercial"))
+
+
+@pytest.mark.parametrize("texts", [MEMOIR, [text.upper() for text in CHAT]])
+def test_neither_a_book_about_public_life_nor_chat_in_capitals_is_news(tmp_path, texts):
+    recording = cuefuse.Recording.from_path(transcript(tmp_path, texts * 5))
+    assert Segmenter().pipeline.for_recording(recording).preset == "chapters"
 
 
 def test_another_language_goes_to_the_multilingual_variant(tmp_path):

@@ -4,3 +4,5 @@ extractors:
   embeddings: {model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2}
 learners:
   cue_terms: {most: 40000}
+decoder:
+  durations: {length_weight: 0.25}

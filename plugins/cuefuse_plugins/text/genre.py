@@ -14,6 +14,10 @@ from cuefuse_plugins.text.sentence_encoder import encode
 WEIGHTS = Path(__file__).with_name("genre.npz")
 """For `english` and for `multilingual` sentence vectors: logistic weights for news, and then the bias."""
 SAMPLED_SENTENCES = 60
+CAPITALS = 1.0
+"""Added for a transcript mostly in capitals. Broadcasters caption so, and podcasts and audiobooks do not."""
+VARIED, ONE_SUBJECT = 0.15, 8.0
+"""News moves from subject to subject. A mean cosine between sentences above the first costs so many times the rest."""
 
 
 def _whole(inputs: Inputs, label: str, value: float = 1.0) -> Spans:
@@ -25,6 +29,13 @@ def sample_of(sentences: Text) -> list[str]:
     lengths = np.array([len(text) for text in sentences.texts])
     longer = np.flatnonzero(lengths >= np.median(lengths))
     return [normalise(sentences.texts[row]) for row in longer[:: len(longer) // SAMPLED_SENTENCES + 1]]
+
+
+def _likeness(vectors: Floats) -> float:
+    """The mean cosine between different sentences."""
+    cosines = vectors @ vectors.T
+    different = cosines[cosines < 0.999]
+    return float(different.mean()) if different.size else 0.0
 
 
 class Language(Extractor):
@@ -73,5 +84,7 @@ class Genre(Extractor):
             weights: Floats = stored["english" if is_english else "multilingual"]
         if vectors.shape[1] != len(weights) - 1:
             raise CuefuseError(f"{model}: `genre` was not fitted on this model's vectors. Name a preset with -p.")
-        log_odds = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1])
-        return {"genre": _whole(inputs, "news" if log_odds > 0 else "talk", log_odds)}
+        in_capitals = np.mean([text.isupper() and text.isascii() for text in sentences.texts]) > 0.5
+        score = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1] + CAPITALS * in_capitals)
+        score -= ONE_SUBJECT * max(_likeness(vectors) - VARIED, 0)
+        return {"genre": _whole(inputs, "news" if score > 0 else "talk", score)}
