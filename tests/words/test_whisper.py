@@ -43,7 +43,7 @@ def test_no_words_are_invented_for_silence_music_or_noise(tmp_path, excerpt):
 
 
 def test_noise_that_was_taken_for_speech_gives_no_words(excerpt):
-    recogniser = Recogniser(whisper_weights("tiny"), device="cpu", threads=1)
+    recogniser = Recogniser("openai/whisper-tiny", device="cpu", threads=1)
     assert not len(transcribe(recogniser, [excerpt(79, 86)], np.array([[0, 7.0]]), language=None, beam=1))
 
 
@@ -172,7 +172,7 @@ def test_a_bare_fine_tuned_model_in_shards_of_bfloat16(tmp_path, monkeypatch, ex
 
 def test_no_words_are_lost_where_a_window_holds_more_than_whisper_writes(excerpt, script, monkeypatch):
     monkeypatch.setattr(recognising, "MOST_TOKENS", 20)  # as 224 is for Telugu
-    recogniser = Recogniser(whisper_weights("tiny"), device="cpu", threads=1)
+    recogniser = Recogniser("openai/whisper-tiny", device="cpu", threads=1)
     [heard] = recogniser.hear([excerpt(29.4, 44)], language="en", beam=1)
     assert likeness(["".join(word.text for word in heard.words)], script.between(29.4, 44).texts) > 0.85
     assert [word.start for word in heard.words] == sorted(word.start for word in heard.words)

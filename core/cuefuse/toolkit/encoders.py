@@ -1,15 +1,16 @@
 """Writes a transformer encoder as an ONNX graph, from its safetensors. This is what lets it run with no torch."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cuefuse.base.arrays import Array
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.files import read_text
+from cuefuse.base.files import read_text, replacing
 from cuefuse.base.weights import fetch_weights
 
 FILES = ("config.json", "model.safetensors")
@@ -28,6 +29,20 @@ class Block(NamedTuple):
     dense_out: str
     attention_gain: str = ""
     dense_gain: str = ""
+
+
+WHISPER = Block(
+    attention_norm="self_attn_layer_norm",
+    query="self_attn.q_proj",
+    key="self_attn.k_proj",
+    value="self_attn.v_proj",
+    attention_out="self_attn.out_proj",
+    dense_norm="final_layer_norm",
+    dense_in="fc1",
+    dense_out="fc2",
+)
+RUNTIME = "com.microsoft"
+"""The domain of ONNX Runtime's own operators."""
 
 
 class Graph:
@@ -65,9 +80,9 @@ class Graph:
     def norm(self, tokens: str, name: str) -> str:
         return self.node("LayerNormalization", tokens, *self.weight_and_bias(name), epsilon=self._epsilon)
 
-    def linear(self, tokens: str, names: Sequence[str], gain: str = "") -> str:
-        """Linear layers side by side, in eight bits. Each token has its own scale, since a few hold huge values."""
-        weight, bias = map(np.concatenate, zip(*map(self.weight_and_bias, names), strict=True))
+    def linear(self, tokens: str, name: str, gain: str = "") -> str:
+        """A linear layer in eight bits. Each token has its own scale, since a few hold huge values."""
+        weight, bias = self.weight_and_bias(name)
         if gain:
             weight, bias = weight * self.tensor(gain)[:, None], bias * self.tensor(gain)
         # Weights keep to seven bits, or their products would overflow on x86 processors without VNNI.
@@ -80,22 +95,23 @@ class Graph:
         exact = self.node("Mul", self.node("Cast", product, to=1), largest)
         return self.node("Add", self.node("Mul", exact, steps * step), bias)
 
-    def layer(self, tokens: str, prefix: str, block: Block) -> str:
-        """Attention and then a dense network, each normalised before and added to its input."""
+    def layer(self, tokens: str, prefix: str, block: Block, *, thins: bool = False) -> str:
+        """Attention and then a dense network, each normalised before and added to its input.
+
+        A layer that `thins` attends to all tokens, and passes on every other one.
+        """
         names = Block(*(part and f"{prefix}.{part}" for part in block))
-        size = len(self.tensor(f"{names.attention_norm}.weight")) // self._heads
-        three = self.linear(self.norm(tokens, names.attention_norm), [names.query, names.key, names.value])
-        by_head = self.node("Reshape", three, np.array([0, 3, self._heads, size]))
-        query, key, value = (
-            self.node("Transpose", self.node("Gather", by_head, np.array(part), axis=1), perm=order)
-            for part, order in enumerate(([1, 0, 2], [1, 2, 0], [1, 0, 2]))
-        )
-        likeness = self.node("Mul", self.node("MatMul", query, key), np.array(size**-0.5, np.float32))
-        attended = self.node("Transpose", self.node("MatMul", self.node("Softmax", likeness), value), perm=[1, 0, 2])
-        joined = self.node("Reshape", attended, np.array([0, -1]))
-        tokens = self.node("Add", tokens, self.linear(joined, [names.attention_out], names.attention_gain))
-        hidden = self.node("Gelu", self.linear(self.norm(tokens, names.dense_norm), [names.dense_in]))
-        return self.node("Add", tokens, self.linear(hidden, [names.dense_out], names.dense_gain))
+        asking = seen = self.norm(tokens, names.attention_norm)
+        if thins:
+            every_other = np.array([[0], [2**31], [0], [2]])
+            tokens, asking = (self.node("Slice", part, *every_other) for part in (tokens, asking))
+        parts = ((asking, names.query), (seen, names.key), (seen, names.value))
+        three = [self.node("Unsqueeze", self.linear(*part), np.array([0])) for part in parts]
+        attended = self.node("MultiHeadAttention", *three, num_heads=self._heads, domain=RUNTIME)
+        joined = self.node("Squeeze", attended, np.array([0]))
+        tokens = self.node("Add", tokens, self.linear(joined, names.attention_out, names.attention_gain))
+        hidden = self.node("Gelu", self.linear(self.norm(tokens, names.dense_norm), names.dense_in))
+        return self.node("Add", tokens, self.linear(hidden, names.dense_out, names.dense_gain))
 
     def finished(self, inputs: Sequence[str], outputs: Sequence[str]) -> bytes:
         from onnx import TensorProto, helper
@@ -104,8 +120,25 @@ class Graph:
             return [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
 
         graph = helper.make_graph(self._nodes, "encoder", declared(inputs), declared(outputs), self._constants)
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+        operators = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
         return bytes(model.SerializeToString())
+
+
+def whisper_tokens(graph: Graph, mel: str, places: str | Array) -> str:
+    """What Whisper's first layer is given, from a spectrogram of shape (1, bands, frames) and the position vectors."""
+    for stride in (1, 2):
+        weights = graph.weight_and_bias(f"model.encoder.conv{stride}")
+        mel = graph.node("Gelu", graph.node("Conv", mel, *weights, pads=[1, 1], strides=[stride]))
+    return graph.node("Add", graph.node("Transpose", graph.node("Squeeze", mel, np.array([0]))), places)
+
+
+def stored(path: Path, written: Callable[[], bytes]) -> Path:
+    """A network's file, which is written on first use."""
+    if not path.is_file():
+        with replacing(path) as scratch:
+            scratch.write_bytes(written())
+    return path
 
 
 @contextmanager

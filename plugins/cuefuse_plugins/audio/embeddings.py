@@ -9,22 +9,12 @@ from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Series, WeightsName, fetch_weights
 from cuefuse.toolkit import networks
-from cuefuse.toolkit.encoders import FILES, Block, graph_of
+from cuefuse.toolkit.encoders import FILES, WHISPER, graph_of, whisper_tokens
 from cuefuse.toolkit.framing import RATE, Listener, samples
 
 HEARD_AT_ONCE = 5 * RATE
 TOKEN = RATE // 50
 STEP = 0.5
-BLOCK = Block(
-    attention_norm="self_attn_layer_norm",
-    query="self_attn.q_proj",
-    key="self_attn.k_proj",
-    value="self_attn.v_proj",
-    attention_out="self_attn.out_proj",
-    dense_norm="final_layer_norm",
-    dense_in="fc1",
-    dense_out="fc2",
-)
 
 
 class SoundEmbeddings(Listener):
@@ -70,13 +60,9 @@ def _encoder(model: str, depths: Sequence[float], threads: int) -> Callable[[Flo
 
     with graph_of(model, family="whisper") as graph:
         kept = sorted({max(1, round(depth * graph.config["encoder_layers"])) - 1 for depth in depths})
-        tokens, layers = "mel", []
-        for stride in (1, 2):
-            weights = graph.weight_and_bias(f"model.encoder.conv{stride}")
-            tokens = graph.node("Gelu", graph.node("Conv", tokens, *weights, pads=[1, 1], strides=[stride]))
-        tokens = graph.node("Add", graph.node("Transpose", graph.node("Squeeze", tokens, np.array([0]))), "places")
+        tokens, layers = whisper_tokens(graph, "mel", "places"), []
         for number in range(kept[-1] + 1):
-            layers.append(tokens := graph.layer(tokens, f"model.encoder.layers.{number}", BLOCK))
+            layers.append(tokens := graph.layer(tokens, f"model.encoder.layers.{number}", WHISPER))
         places = graph.tensor("model.encoder.embed_positions.weight")[: HEARD_AT_ONCE // TOKEN].copy()
         spectrogram = FeatureExtractor(feature_size=graph.config["num_mel_bins"])
         network = networks.session(graph.finished(["mel", "places"], [layers[n] for n in kept]), threads=threads)

@@ -3,16 +3,17 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cuefuse import Array, CuefuseError, Floats
+from cuefuse.toolkit import networks
 from cuefuse.toolkit.framing import RATE, sliding
 from cuefuse.toolkit.process import keep_freed_memory
+from cuefuse_plugins.speech.encoder import thinned_encoder
 from cuefuse_plugins.speech.packing import WINDOW
-from cuefuse_plugins.speech.whisper_weights import tokenizer_of
+from cuefuse_plugins.speech.whisper_weights import tokenizer_of, whisper_weights
 
 log = logging.getLogger(__name__)
 
@@ -67,12 +68,12 @@ def before_loop(tokens: list[int]) -> list[int]:
 class Recogniser:
     """A loaded model, which expects the names of `vocabulary`. Its answers do not depend on the number of threads."""
 
-    def __init__(self, weights: Path, *, device: str, threads: int, vocabulary: Sequence[str] = ()) -> None:
+    def __init__(self, model: str, *, device: str, threads: int, vocabulary: Sequence[str] = ()) -> None:
         import ctranslate2
         import tokenizers
         from faster_whisper.feature_extractor import FeatureExtractor
 
-        keep_freed_memory()
+        weights = whisper_weights(model)
         self._view = ctranslate2.StorageView.from_array
         self._lanes, tokenizer = min(threads, LANES), tokenizer_of(weights)
         try:
@@ -80,6 +81,10 @@ class Recogniser:
             self._model = self._load(str(weights), device, threads)
         except Exception as error:  # tokenizers raises nothing more particular
             raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}") from error
+        thinned = thinned_encoder(model) if self._model.device == "cpu" else None
+        self._thinned = thinned and networks.session(thinned, threads=threads // self._lanes)
+        if not thinned:
+            keep_freed_memory()
         self._spectrogram = FeatureExtractor(feature_size=self._model.n_mels)
         # Whisper spells as the words before a window do, so the names are given as those words.
         names = self._tokenizer.encode(f" {', '.join(vocabulary)}.", add_special_tokens=False).ids
@@ -133,6 +138,8 @@ class Recogniser:
     def _encode(self, samples: Floats) -> Floats:
         padded = np.pad(levelled(samples), (0, round(WINDOW * RATE) + 1 - len(samples)))[:-1]
         mel = np.ascontiguousarray(self._spectrogram(padded, padding=0)[None])
+        if self._thinned:
+            return np.asarray(self._thinned.run(None, {"mel": mel})[0])
         return np.array(self._model.encode(self._view(mel), to_cpu=True))[0, ::THINNING].copy()
 
     def _detect(self, encoded: Floats) -> dict[str, float]:

@@ -28,6 +28,7 @@ from cuefuse import (
 )
 from cuefuse.toolkit.framing import RATE
 from cuefuse.toolkit.tokens import SENTENCE_END
+from cuefuse_plugins.speech.encoder import thinned_encoder
 from cuefuse_plugins.speech.packing import Packing
 from cuefuse_plugins.speech.recogniser import Recogniser
 from cuefuse_plugins.speech.transcription import transcribe
@@ -73,6 +74,7 @@ class WhisperListener(Extractor):
 
     def download(self) -> None:
         whisper_weights(self.model)
+        thinned_encoder(self.model)
 
     def listen(
         self,
@@ -90,9 +92,7 @@ class WhisperListener(Extractor):
         if not len(packing):
             return Text([], [], [], meta={"language": language})
         recogniser = cache(
-            lambda: Recogniser(
-                whisper_weights(self.model), device=self.device, threads=inputs.threads, vocabulary=vocabulary
-            )
+            lambda: Recogniser(self.model, device=self.device, threads=inputs.threads, vocabulary=vocabulary)
         )
 
         def compute(windows: list[Floats], opening: float) -> Text:
