@@ -102,7 +102,11 @@ def merged(layers: list[Layer], registry: Registry, *, fast: bool = False) -> di
 def merge(base: Any, over: Any, key: object = None) -> Any:
     if not isinstance(over, Mapping) or not isinstance(base, Mapping):
         return over
-    if key in ONE_OF and not base.keys() & over.keys():
+    if key in ONE_OF and over.keys() != {"added"} and not (base.keys() & over.keys()) - {"added"}:
         return over
     joined = {**base, **{name: merge(base.get(name), value, name) for name, value in over.items()}}
-    return {name: value for name, value in joined.items() if value is not False or key not in ("learners", "branches")}
+    return {
+        name: value
+        for name, value in joined.items()
+        if value is not False or key not in ("learners", "branches", "added")
+    }

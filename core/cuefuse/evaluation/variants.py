@@ -16,7 +16,7 @@ def fusion_variants(pipeline: Pipeline, modalities: Mapping[str, str]) -> dict[s
 
     All keep the pipeline's candidates and decoder, and take the classifier of its learned branch with the most tracks.
     """
-    fusion = pipeline.spec.fusion
+    fusion = pipeline.spec.fusion and pipeline.spec.fusion.without_added()
     leaves = list(fusion.leaves()) if fusion else []
     # A branch that names nothing, as a table's may, reads everything.
     tracks = list(dict.fromkeys(t for leaf in leaves for t in leaf.tracks or (() if leaf.columns else modalities)))

@@ -17,6 +17,9 @@ from cuefuse.plugin.base import Settings
 from cuefuse.timeline.tracks import Series
 from cuefuse.timeline.trackset import Tracks
 
+OWN = "cues"
+"""What a fusion is called beside the branches that are added to it."""
+
 
 class Branch(EarlySettings):
     """Columns that go into one classifier."""
@@ -89,12 +92,22 @@ class FusionSection(Settings):
 
     early: Branch | None = None
     late: Branches | None = None
+    added: dict[str, Branch] = Field(
+        {},
+        max_length=20,
+        description="Branches with stated weights, whose evidence is added to the rest by late fusion.",
+    )
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
         if (self.early is None) == (self.late is None):
             raise ValueError("give either `early` or `late`")
+        if OWN in self.added:
+            raise ValueError(f"an added branch cannot be called {OWN!r}, which names the rest of the fusion")
         return self
+
+    def without_added(self) -> Self:
+        return self.model_copy(update={"added": {}})
 
     def leaves(self) -> Iterator[Branch]:
         """Every branch that has a classifier, however deep."""
@@ -102,6 +115,7 @@ class FusionSection(Settings):
             yield self.early
         for branch in self.late.branches.values() if self.late else ():
             yield from branch.leaves() if isinstance(branch, FusionSection) else [branch]
+        yield from self.added.values()
 
     def series_columns(self, recordings: Iterable[Tracks], start: Mapping[str, list[str]]) -> dict[str, list[str]]:
         """The columns of each series that it reads. A network that goes on from a fitted one keeps those of `start`."""
@@ -122,7 +136,8 @@ class FusionSection(Settings):
                 return part.build(select)
             return Early(part.with_stated_weights(), *select(part), presence_counts=part.candidates is not None)
 
-        if self.late:
-            return Late(self.late.with_resting_values(), {name: built(b) for name, b in self.late.branches.items()})
+        late = Branches(branches={OWN: self.without_added(), **self.added}) if self.added else self.late
+        if late:
+            return Late(late.with_resting_values(), {name: built(b) for name, b in late.branches.items()})
         assert self.early is not None
         return built(self.early)

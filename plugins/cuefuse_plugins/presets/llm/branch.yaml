@@ -5,8 +5,8 @@ branch:
     - {track: llm_chapters, measure: starts, window: {around: 0.5}, weight: 8.0}
     - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 3.0}
   classifier:
-    # Where nothing is proposed, a boundary needs much more from the other cues.
-    evidence: {prior: -2.0}
+    # Chosen on shows/train. Where nothing is proposed, the other cues decide as they would alone.
+    evidence: {prior: 0.0}
 stated: {resting: 0.0}
 labels: llm_odds
 titler: llm
