@@ -69,6 +69,13 @@ plugins:
   - commercial_signs
   summary: 'For each second: loud, compressed sound; quick cuts; a spot''s length between separators; black on both sides.'
 - kind: extractor
+  name: cut_estimate
+  import: cuefuse_plugins.video.shots.estimate:CutEstimate
+  provides:
+  - rough_transitions
+  - highlights
+  summary: Estimates cuts without decoding between key frames. It stands in where a pipeline turns `changes` off.
+- kind: extractor
   name: cut_frames
   import: cuefuse_plugins.video.shots.exact:CutFrames
   provides:

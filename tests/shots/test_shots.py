@@ -127,3 +127,10 @@ def test_motion_is_the_speed_of_a_pan_and_a_cut_is_none(tmp_path):
     motion = cuefuse.extract(write_video(tmp_path / "a.mp4", shot(1, 1.2) + shot(2, 0.8) + shot(3, 2, pan=2)), "motion")
     assert motion.between(0, 2).column("motion") == pytest.approx(0, abs=0.02)
     assert motion.between(2, 4).column("motion") == pytest.approx(2 * 25 / 160, rel=0.2)
+
+
+@pytest.mark.parametrize("name", ["short.mp4", "cut-aware.mkv", "mpeg2.ts"])
+def test_cuts_are_estimated_without_a_look_between_key_frames(tmp_path, name):
+    frames = shot(1, 3.08, pan=1) + shot(2, 3.4, pan=-1) + shot(3, 3, pan=1)
+    path, off = write_video(tmp_path / name, frames, **CODINGS[name]), {"extractors.changes": False}
+    assert cuefuse.extract(path, "shots", overrides=off).starts == pytest.approx([0, 3.08, 6.48], abs=0.05)

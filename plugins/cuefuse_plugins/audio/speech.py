@@ -27,6 +27,7 @@ class Speech(Extractor):
 
     name = "speech"
     version = 2
+    quick: bool = Field(False, description="Give `quick_speech` as it is, which spares the speaker network.")
     margin: float = Field(0.0, ge=-10, le=10, description="The log-odds above which sound is speech.")
     shortest: float = Field(0.1, ge=0, le=10, description="Shorter bursts are dropped, in seconds.")
     bridge: float = Field(0.05, ge=0, le=60, description="Gaps up to this many seconds do not end the speech.")
@@ -35,7 +36,8 @@ class Speech(Extractor):
         return [Gives("speech", Spans, "sound", "speech")]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("voice", Series), Needs("quick_speech", Spans), Needs("anyone_speaking", Series, optional=True)]
+        second = [] if self.quick else [Needs("anyone_speaking", Series, optional=True)]
+        return [Needs("voice", Series), Needs("quick_speech", Spans), *second]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Spans]:
         tracks = inputs.tracks

@@ -5,8 +5,13 @@ choose:
   presets: {en: null, "*": news_multilingual}
 extractors:
   screen_text: false
+  speech: {quick: true}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
+  speakers: false
+  # Cuts are estimated from key frames and packet sizes, and put on their frame only where a story may start.
+  changes: false
+  cut_frames: {in_pauses_of: quick_speech}
   stills: {every: 8}
 learners:
   label_terms: {}
@@ -125,9 +130,7 @@ fusion:
           - {track: picture_novelty, measure: value, above: 0.95, weight: 0.3, resting: 0.25}
           - {track: sports, measure: ends, window: {around: 1}, weight: 0.25, resting: 0.01}
           - {track: faces, measure: change, window: {around: 3}, above: 0.6, weight: 0.1, resting: 0.05}
-          - {track: motion, measure: change, window: {around: 3}, below: -0.02, weight: 0.05, resting: 0.25}
           - {track: sound_novelty, measure: value, above: 0.45, weight: 0.2, resting: 0.3}
-          - {track: speaker_changes, window: {around: 1}, weight: 0.15, resting: 0.13}
           - {track: silence, longer_than: 0.4, window: {around: 1}, weight: 0.1, resting: 0.3}
           - {track: jingle, window: {around: 1.5}, weight: 0.5}
           - weight: 0.2
@@ -140,8 +143,6 @@ fusion:
             any:
               - {track: repeats, measure: starts, window: {around: 1.5}}
               - {track: repeats, measure: ends, window: {around: 1.5}}
-          - {track: loudness, measure: change, window: {around: 3}, above: 4, weight: 0.05, resting: 0.45}
-          - {track: rapidity, measure: change, window: {around: 6}, above: 0.7, weight: 0.05, resting: 0.2}
         classifier: maxent
     # Pauses count little here, since the words' branch already sees them as gaps.
     stated:

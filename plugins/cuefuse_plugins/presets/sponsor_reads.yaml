@@ -26,5 +26,10 @@ folds: 3
 decoder:
   # A missed read costs less than programme that is cut, so it leans against them.
   durations: {labels: [label_odds], lean: -1.5, switch: 1, least: 0.75, pauses: pauses}
+extractors:
+  speech: {quick: true}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
+  speakers: false
+  changes: false
+  cut_frames: {in_pauses_of: quick_speech}

@@ -80,7 +80,7 @@ def _split_at_rests(steps: Sequence[Step], times: Floats, whole: Gradual) -> lis
         last = int(np.searchsorted(times, times[first] + _REST))
         if last < whole.last and pace(first, last) < min(pace(whole.first, first), pace(last, whole.last)) / 2:
             start, view, end = (steps[number].pixels for number in (whole.first, first, whole.last))
-            if not is_blank(view) and _are_unlike(start, view) and _are_unlike(view, end):
+            if not is_blank(view) and are_unlike(start, view) and are_unlike(view, end):
                 rests.append((pace(first, last), first, last))
     if not rests:
         return [whole]
@@ -111,7 +111,7 @@ def _windows(steps: Sequence[Step], times: Floats, cuts: Sequence[int], least_ch
 def _as_mixture(steps: Sequence[Step], window: Gradual) -> Gradual | None:
     """The window less its idle ends, if it leads to another picture through mixtures of the two."""
     way = steps[window.first : window.last + 1]
-    if not _are_unlike(way[0].pixels, way[-1].pixels) or (progress := mixing(way)) is None:
+    if not are_unlike(way[0].pixels, way[-1].pixels) or (progress := mixing(way)) is None:
         return None
     last = int(np.argmax(progress > 0.95))
     first = int(np.flatnonzero(progress[:last] < 0.05)[-1])
@@ -122,7 +122,7 @@ def _as_mixture(steps: Sequence[Step], window: Gradual) -> Gradual | None:
     return Gradual(window.first + first, window.first + last, window.strength)
 
 
-def _are_unlike(first: Floats, second: Floats) -> bool:
+def are_unlike(first: Floats, second: Floats) -> bool:
     return (
         _new_colour(first, second) >= _LEAST_NEW_COLOUR
         and likeness(first, second) <= 0.6

@@ -15,7 +15,7 @@ from cuefuse_plugins.video.shots.steps import (
     WIDTH,
     Step,
     Thumbnail,
-    blocks,
+    highlight,
     is_blank,
     steps,
     thumbnails,
@@ -68,8 +68,7 @@ class ShotScan(Extractor):
         highlights, flow = array("d"), array("d")
 
         def noting_highlight(thumbnail: Thumbnail) -> Thumbnail:
-            levels = np.sort(blocks(thumbnail.pixels).max(axis=2), axis=None)
-            highlights.extend((thumbnail.time, levels[-len(levels) // 25] / 255))  # spares a station's logo
+            highlights.extend((thumbnail.time, highlight(thumbnail.pixels)))
             return thumbnail
 
         def noting_flow(step: Step) -> Step:

@@ -80,6 +80,12 @@ def is_blank(pixels: Floats) -> bool:
     return bool(np.quantile(np.abs(means - np.median(means, axis=(0, 1))), 0.9) < DARK / 3)
 
 
+def highlight(pixels: Floats) -> float:
+    """How bright the picture's bright parts are, as a share of white, leaving aside a station's logo."""
+    levels = np.sort(blocks(pixels).max(axis=2), axis=None)
+    return float(levels[-len(levels) // 25] / 255)
+
+
 def without_flashes(seen: Iterable[Thumbnail]) -> Iterator[Thumbnail]:
     """Leaves out brief departures after which the picture is back as it was."""
     source = iter(seen)
