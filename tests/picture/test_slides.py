@@ -44,3 +44,17 @@ def test_without_the_extra_headings_are_absent_until_it_is_installed(plain, monk
         patch.setattr(source, "distributions", lambda name: iter(()))
         assert "slide_headings" not in model.tracks(plain, ["slide_headings"])
     assert "slide_headings" in model.tracks(plain, ["slide_headings"])
+
+
+def test_chapters_start_at_new_headings_and_take_their_titles(tmp_path):
+    path = lecture(tmp_path / "lecture.mp4", seconds=20)
+    starts = np.arange(0.5, 118, 4)
+    said = cuefuse.Text(starts, starts + 3.5, ["And so we go on to look at this in the garden."] * len(starts))
+    cuefuse.write(said, tmp_path / "lecture.vtt")
+    segments = cuefuse.segment(path, pipeline="chapters")
+    assert [(segment.start, segment.title) for segment in segments] == [
+        (0, "Growing tomatoes"),
+        (40, "Compost, part 1"),
+        (60, "Compost, part 2"),
+        (100, "Pests"),
+    ]

@@ -6,12 +6,13 @@ from pathlib import Path
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.config.config import Config
+from cuefuse.features.sections import OWN
 from cuefuse.model.model import Model
 from cuefuse.plugin.wants import Chat
 from cuefuse.timeline.scores import BOUNDARY
 
 BESIDE_PRESETS = Path("llm", "branch.yaml")
-OWN, ADDED = "cues", "llm"
+ADDED = "llm"
 
 
 @lru_cache(maxsize=8)
@@ -26,7 +27,9 @@ def with_llm_branch(model: Model) -> Model:
     layout = fused.layout(model.state.get("series", {}))
     assert layout is not None
     stated = (layout.fusion.given() or {})["given"][ADDED]
-    state = {"prior": own["prior"], "learned": {OWN: own}, "given": {ADDED: stated}, "joining": {}}
+    if not (pipeline.spec.fusion and pipeline.spec.fusion.added):
+        own = {"prior": own["prior"], "learned": {OWN: own}, "given": {}, "joining": {}}
+    state = own | {"given": own["given"] | {ADDED: stated}}
     joined = Model(fused, model.state | {"fusion": {BOUNDARY: state}}, model.trained_on)
     joined.name = model.name
     return joined
@@ -38,10 +41,9 @@ def _with_branch(pipeline: Config) -> Config:
     if not path:
         raise CuefuseError("no installed package says how to fuse a language model's proposals.")
     added = YamlDocument.read(path).data
+    assert spec.fusion is not None
     settings: dict[str, object] = {
-        "fusion": {
-            "late": {"branches": {OWN: spec.fusion, ADDED: added["branch"]}, "stated": {ADDED: added["stated"]}}
-        },
+        "fusion": dict(spec.fusion) | {"added": spec.fusion.added | {ADDED: added["branch"]}},
         "titlers": [added["titler"], *spec.titlers],
     }
     if spec.decoder and (labels := getattr(spec.decoder, "labels", None)) is not None:

@@ -1,4 +1,4 @@
-description: Chapters and sponsor reads in podcasts, lectures and meetings, from what is said.
+description: Chapters and sponsor reads in podcasts, lectures and meetings, from what is said and any slides.
 extends: sponsor_reads
 choose:
   by: language
@@ -6,6 +6,7 @@ choose:
 learners:
   cue_terms: {spread: 3.75}
   cue_vectors: {spread: 3.75}
+candidates: {starts: [slides, sentences], merge: 2}
 tolerance: 15
 fusion:
   early:
@@ -24,6 +25,14 @@ fusion:
     dropout: 0.5
     classifier:
       network: {width: 48, spread: 0.75, epochs: 8, dropout: 0.3, noise: 0.2}
+  added:
+    slides:
+      # Stated, not fitted. While slides are shown, chapters start with them, and above all with a new heading.
+      columns:
+        - {track: slide_sections, measure: starts, window: {around: 0.1}, weight: 8}
+        - {track: slides, measure: starts, window: {around: 0.1}, weight: 3}
+        - {track: slide_sections, weight: -3}
+      classifier: {evidence: {prior: -3}}
 decoder:
   durations: {shortest: 10, evenness: 1}
-titlers: [written, plain]
+titlers: [{headline: {track: slide_headings}}, written, plain]

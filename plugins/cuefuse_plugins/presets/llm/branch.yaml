@@ -7,6 +7,5 @@ branch:
   classifier:
     # Chosen on shows/train. Where nothing is proposed, the other cues decide as they would alone.
     evidence: {prior: 0.0}
-stated: {resting: 0.0}
 labels: llm_odds
 titler: llm
