@@ -28,7 +28,8 @@ class BoundaryPeaks:
     is_peak: Array
 
     @classmethod
-    def of(cls, scores: Scores, *, tolerance: float) -> "BoundaryPeaks":
+    def of(cls, scores: Scores, *, tolerance: float, certain: float = 1.0) -> "BoundaryPeaks":
+        """A candidate likelier than `certain` lends nothing to others, or a peak would fall between two such."""
         times = scores.starts
         chances = np.nan_to_num(probability(scores.log_odds[:, 0]))
         reaches = RADII[:, None] * tolerance
@@ -38,9 +39,12 @@ class BoundaryPeaks:
             totals = np.concatenate([[0], np.cumsum(left)])
             return np.asarray(SHARES @ (totals[lasts] - totals[firsts]))
 
+        def pooled(left: Floats) -> Floats:
+            return gathered(left * (chances <= certain)) + left * (chances > certain)
+
         own, is_peak = chances.copy(), np.zeros(len(times), dtype=bool)
         possible = np.where(chances > 0, chances, np.nan)
-        for row, expected in highest_apart(times, possible, reach=tolerance, pooling=gathered):
+        for row, expected in highest_apart(times, possible, reach=tolerance, pooling=pooled):
             if expected <= NEGLIGIBLE:
                 break
             own[row], is_peak[row] = expected, True

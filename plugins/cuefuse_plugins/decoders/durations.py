@@ -59,6 +59,9 @@ class Durations(Decoder):
     evenness: float = Field(
         0.0, ge=0, le=1, description="How far the boundaries are drawn towards their usual number, evenly spread."
     )
+    certain: float = Field(
+        1.0, ge=0.5, le=1, description="A candidate likelier than this is never moved off its place."
+    )
     switch: float = Field(2.0, ge=0, le=100, description="The cost in log-odds of changing label.")
     cuts: TrackName | None = Field(None, description="Boundaries move onto the starts of this track, such as shots.")
     pauses: TrackName | None = Field(None, description="Where there is no cut, they move into these spans.")
@@ -85,7 +88,7 @@ class Durations(Decoder):
 
     def _peaks(self, scores: Scores, tracks: Tracks, hourly: float | None) -> BoundaryPeaks:
         scores = evened(scores, tracks.duration, hourly=hourly, strength=self.evenness)
-        return BoundaryPeaks.of(scores, tolerance=self.tolerance)
+        return BoundaryPeaks.of(scores, tolerance=self.tolerance, certain=self.certain)
 
     def _calibrated(self, scored: Sequence[tuple[Example, Scores]], hourly: float | None, start: State) -> State:
         expected: list[Floats] = [np.empty(0)]

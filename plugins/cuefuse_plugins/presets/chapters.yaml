@@ -29,10 +29,10 @@ fusion:
     slides:
       # Stated, not fitted. While slides are shown, chapters start with them, and above all with a new heading.
       columns:
-        - {track: slide_sections, measure: starts, window: {around: 0.1}, weight: 8}
+        - {track: slide_sections, measure: starts, window: {around: 0.1}, weight: 11}
         - {track: slides, measure: starts, window: {around: 0.1}, weight: 3}
         - {track: slide_sections, weight: -3}
       classifier: {evidence: {prior: -3}}
 decoder:
-  durations: {shortest: 10, evenness: 1}
+  durations: {shortest: 10, evenness: 1, certain: 0.9}
 titlers: [{headline: {track: slide_headings}}, written, plain]
