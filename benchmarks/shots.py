@@ -15,9 +15,9 @@ from scenedetect import AdaptiveDetector, detect
 
 import cuefuse
 from benchmarks.sound import Truth, labelled
-from benchmarks.speed import SCENEDETECT
 from benchmarks.timing import command, print_table, python
 
+SCENEDETECT = "import sys; from scenedetect import AdaptiveDetector, detect; detect(sys.argv[1], AdaptiveDetector())"
 TOLERANCE = 0.1 + 1e-3  # the labels are in milliseconds
 LABELLED_BY_PEOPLE = ("bikes", "news", "ngc", "soccer")
 

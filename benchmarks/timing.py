@@ -23,11 +23,15 @@ def timed(job: Callable[..., Any], *arguments: Any) -> tuple[Any, float, float]:
 
 
 def python(*arguments: object, cache: str | os.PathLike[str] | None = None) -> Run:
-    """Run Python as a process of its own, with an empty track cache unless one is given. Memory is the peak."""
+    return process_of(sys.executable, *arguments, cache=cache)
+
+
+def process_of(*arguments: object, cache: str | os.PathLike[str] | None = None) -> Run:
+    """Run a program, with an empty track cache unless one is given. Memory is the peak."""
     with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as errors:
         started = time.perf_counter()
         environment = os.environ | {"CUEFUSE_CACHE": str(cache or empty)}
-        command = [sys.executable, *map(str, arguments)]
+        command = list(map(str, arguments))
         process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         if process.returncode:
