@@ -29,6 +29,15 @@ def load(
     return Pipeline.load(source, overrides=overrides, registry=registry)
 
 
+def load_as_model(
+    source: Loadable, *, overrides: Mapping[str, Any] | None = None, registry: Registry | None = None
+) -> Pipeline | Model:
+    """As `load`, for what was given as a model: a file that is not named like a pipeline is refused as a model."""
+    if isinstance(source, Config | Model) or Path(source).suffix.lower() in ("", ".yaml", ".yml"):
+        return load(source, overrides=overrides, registry=registry)
+    return Model.load(source, overrides=overrides, registry=registry)
+
+
 def load_pipeline(
     source: Loadable, *, overrides: Mapping[str, Any] | None = None, registry: Registry | None = None
 ) -> Pipeline:

@@ -18,7 +18,7 @@ from cuefuse.model.describing import described
 from cuefuse.model.examples import Data
 from cuefuse.model.finished import Finished
 from cuefuse.model.llm_branch import with_llm_branch
-from cuefuse.model.loading import Loadable, load, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_as_model, load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.plugin.learner import Controls
 from cuefuse.plugin.registry import Registry
@@ -41,7 +41,8 @@ class Segmenter:
     ) -> None:
         if pipeline is not None and model is not None:
             raise CuefuseError("give a pipeline or a model, not both.")
-        loaded = load(model or pipeline or DEFAULT_PRESET, overrides=overrides, registry=registry)
+        opened = load_as_model if model else load
+        loaded = opened(model or pipeline or DEFAULT_PRESET, overrides=overrides, registry=registry)
         self.pipeline = load_pipeline(loaded).fast() if fast else load_pipeline(loaded)
         self.model = loaded.under(self.pipeline) if isinstance(loaded, Model) else None
         if not self.model and (not self.pipeline.spec.choose or self.pipeline.preset != DEFAULT_PRESET):

@@ -7,7 +7,7 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.loading import Loadable, load, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_as_model, load_pipeline
 from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
@@ -33,7 +33,8 @@ class TrackFinder:
     ) -> None:
         if pipeline is not None and model is not None:
             raise CuefuseError("give a pipeline or a model, not both.")
-        loaded = load(model or pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry)
+        opened = load_as_model if model else load
+        loaded = opened(model or pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry)
         self.pipeline = load_pipeline(loaded)
         if isinstance(track, Extractor):
             extractor, track = track, track.provides()[0].track
