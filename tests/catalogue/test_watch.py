@@ -13,6 +13,8 @@ from tests.synthetic import shot, write_video
 
 PIPELINE = "equal_spacing"
 
+pytestmark = pytest.mark.usefixtures("interruptible")
+
 
 @contextmanager
 def watching(folder, results):

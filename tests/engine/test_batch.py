@@ -97,7 +97,7 @@ class Stalling(cuefuse.Extractor):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_the_same_command_goes_on_after_an_interruption(stop, tmp_path, shows, cli, empty_cache):
+def test_the_same_command_goes_on_after_an_interruption(stop, tmp_path, shows, cli, empty_cache, interruptible):
     (tmp_path / "stalling.py").write_text(STALLING)
     (log := tmp_path / "log").touch()
     arguments = ["extract", shows / "show0.vtt", "steps", "--plugin", tmp_path / "stalling.py"]
