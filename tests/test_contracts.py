@@ -6,13 +6,14 @@ import pytest
 import cuefuse
 import cuefuse_plugins
 from cuefuse.demo import BULLETIN
+from cuefuse.io.media.file import Media
 from cuefuse.plugin.entry import BUILT_IN
 from cuefuse.testing import check_plugin
 from scripts.write_catalogue import CATALOGUE, catalogue
 from tests.lectures import lecture
 from tests.mock_llm import chapters_at, mock_llm
 from tests.onnx_files import write_network
-from tests.synthetic import shot, subtitles, tone, write_sound, write_video
+from tests.synthetic import RATE, shot, subtitles, tone, write_sound, write_video
 
 SETTINGS = {
     "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
@@ -43,7 +44,13 @@ def with_slides(folder):
     return lecture(folder / "lecture.mp4")
 
 
+def one_story(folder):
+    sound = np.concatenate([block.samples for (block,) in Media(BULLETIN).stream([cuefuse.Sound()])])
+    return write_sound(folder / "story.flac", sound[: 25 * RATE])
+
+
 RECORDINGS = {"features": with_features, "embedded_captions": with_embedded_captions, "slide_headings": with_slides}
+RECORDINGS |= {"whisper": one_story}
 RECORDINGS |= dict.fromkeys(["sound_embeddings", "picture_embeddings", "face_embeddings", "movement", "onnx"], brief)
 
 

@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
@@ -12,12 +13,22 @@ import pytest
 import cuefuse
 from cuefuse.demo import BULLETIN
 from cuefuse.testing import write_shows
+from cuefuse_plugins.titlers import written
 from scripts.write_reference import REFERENCE, reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|yaml|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# (\S+\.(?:py|yaml))\n")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def drafting_once():
+    """Most examples title the same few stories, for which the real generator is asked once."""
+    once = cache(written.drafts)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(written, "drafts", lambda prompts, **options: once(tuple(prompts), **options))
+        yield
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
