@@ -86,7 +86,7 @@ def test_speech_that_whisper_skips_is_heard_again(excerpt, script):
 
     said = script.between(29.4, 44)
     speech = np.column_stack([said.starts, said.ends]) - 29.4
-    recogniser = Forgetful(whisper_weights("tiny"), device="cpu", threads=1)
+    recogniser = Forgetful("openai/whisper-tiny", device="cpu", threads=1)
     words = transcribe(recogniser, [excerpt(29.4, 44)], speech, language="en", beam=1)
     assert likeness(["".join(words.texts)], said.texts) > 0.8
 
