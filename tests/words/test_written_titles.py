@@ -9,7 +9,7 @@ from cuefuse.io.exchange.reading import read_labels
 from cuefuse_plugins.titlers import generator, written
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.digest import WORDS, digests
-from cuefuse_plugins.titlers.wording import Source, reads_well
+from cuefuse_plugins.titlers.wording import SpokenWords, reads_well
 from cuefuse_plugins.titlers.written import Written
 
 
@@ -91,7 +91,7 @@ def test_other_languages_need_no_generator(language, said, title, no_generator):
     ],
 )
 def test_names_and_numbers_must_have_been_said(title, supported):
-    assert Source(["IN 2019 A FLOOD TOOK MARIA’S FARM."]).supports(title) == supported
+    assert SpokenWords(["IN 2019 A FLOOD TOOK MARIA’S FARM."]).supports(title) == supported
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ BEAMS, LONGEST_PROMPT, LONGEST_TITLE, BATCH = 4, 256, 20, 4
 """The lengths are in tokens."""
 
 
-class Draft(NamedTuple):
+class DraftTitle(NamedTuple):
     text: str
     score: float
     """The mean log-probability of its tokens."""
@@ -42,7 +42,7 @@ def _load(threads: int) -> tuple[Any, Any]:
     return tokenizer, Translator(str(folder), compute_type="int8", inter_threads=threads, intra_threads=1)
 
 
-def drafts(prompts: Sequence[str], *, beams: int = BEAMS, threads: int = 1) -> list[list[Draft]]:
+def drafts(prompts: Sequence[str], *, beams: int = BEAMS, threads: int = 1) -> list[list[DraftTitle]]:
     """A few titles for each prompt, the likeliest first. One that runs to the limit of length is left out."""
     if not prompts:
         return []
@@ -59,7 +59,7 @@ def drafts(prompts: Sequence[str], *, beams: int = BEAMS, threads: int = 1) -> l
     )
     return [
         [
-            Draft(tokenizer.decoder.decode(pieces).strip(), score)
+            DraftTitle(tokenizer.decoder.decode(pieces).strip(), score)
             for pieces, score in zip(result.hypotheses, result.scores, strict=True)
             if len(pieces) < LONGEST_TITLE
         ]

@@ -43,7 +43,7 @@ def _stem(word: str) -> str:
     return _SUFFIX.sub("", word)[:STEM]
 
 
-class Source:
+class SpokenWords:
     """The words of a segment, which its title has to rest on."""
 
     def __init__(self, sentences: Iterable[str]) -> None:

@@ -9,12 +9,12 @@ from cuefuse import COMMERCIAL, Needs, Segments, State, Text, Titler, Tracks, av
 from cuefuse.toolkit.tokens import words_of
 from cuefuse_plugins.titlers.bookends import bookends
 from cuefuse_plugins.titlers.digest import WORDS, Digest, digests
-from cuefuse_plugins.titlers.generator import BEAMS, Draft, drafts, generator_folder
+from cuefuse_plugins.titlers.generator import BEAMS, DraftTitle, drafts, generator_folder
 from cuefuse_plugins.titlers.listing import listed_titles
 from cuefuse_plugins.titlers.passages import said_in
 from cuefuse_plugins.titlers.phrases import Phrases
 from cuefuse_plugins.titlers.summaries import summaries_in
-from cuefuse_plugins.titlers.wording import Source, reads_well, words_in
+from cuefuse_plugins.titlers.wording import SpokenWords, reads_well, words_in
 
 FEWEST_WORDS = 12
 """With fewer to go on, the generator invents."""
@@ -24,11 +24,11 @@ SALIENCE = 1.0
 """What a draft gains in log-probability for holding words that are likely to be in the title."""
 
 
-def ranked(candidates: Sequence[Draft], digest: Digest, sentences: Sequence[str]) -> list[str]:
+def ranked(candidates: Sequence[DraftTitle], digest: Digest, sentences: Sequence[str]) -> list[str]:
     """The drafts that may be published, best first."""
-    source, chances = Source(sentences), digest.passage.chances
+    source, chances = SpokenWords(sentences), digest.passage.chances
 
-    def merit(draft: Draft) -> float:
+    def merit(draft: DraftTitle) -> float:
         return draft.score + SALIENCE * sum(
             chances.get(word, 0.0) for word in sorted(set(words_in(draft.text.lower())))
         )

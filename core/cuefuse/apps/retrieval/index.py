@@ -67,7 +67,7 @@ class Origin(NamedTuple):
     installation: str = ""
 
 
-class Entry(NamedTuple):
+class IndexedRecording(NamedTuple):
     id: int
     origin: Origin
     preset: str | None
@@ -134,11 +134,11 @@ class Index:
     def keep_listing(self, inputs: str, stamp: str, recordings: Sequence[Sequence[Any]]) -> None:
         self._run("REPLACE INTO listings VALUES (?, ?, ?)", [inputs, stamp, json.dumps(recordings)])
 
-    def entries(self, paths: Iterable[str]) -> dict[tuple[str, str], Entry]:
+    def entries(self, paths: Iterable[str]) -> dict[tuple[str, str], IndexedRecording]:
         """By path and maker."""
         columns = "id, path, maker, stamp, content, installation, preset, count, tags"
         rows = self._run(f"SELECT {columns} FROM recordings WHERE path {_AMONG}", [json.dumps(list(paths))])
-        return {(row[1], row[2]): Entry(row[0], Origin(*row[1:6]), *row[6:]) for row in rows}
+        return {(row[1], row[2]): IndexedRecording(row[0], Origin(*row[1:6]), *row[6:]) for row in rows}
 
     def having(self, views: Sequence[str]) -> set[int]:
         """The entries that have all these views."""

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cuefuse.apps.retrieval.index import Entry, Index, Origin, path_text
+from cuefuse.apps.retrieval.index import Index, IndexedRecording, Origin, path_text
 from cuefuse.apps.retrieval.views import Job, load_views
 from cuefuse.base.digests import file_stamp, key_of
 from cuefuse.base.errors import CuefuseError
@@ -34,7 +34,7 @@ class Indexed(NamedTuple):
     """The recordings whose entries are current, those entries, and a message for each that cannot be read."""
 
     recordings: list[Recording]
-    entries: list[Entry]
+    entries: list[IndexedRecording]
     failures: dict[str, str]
 
 

@@ -32,7 +32,7 @@ class SaveRequest(Settings):
     draft: Draft
 
 
-class Entry:
+class ReviewedRecording:
     """Only an entry that `is_open` keeps its `review`, so that memory stays flat. The track cache has the others."""
 
     def __init__(self, recording: Recording, models: Models, copy_path: Path, stop: Event) -> None:

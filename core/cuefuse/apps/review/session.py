@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Lock
 
-from cuefuse.apps.review.entry import Entry, shown_problem
+from cuefuse.apps.review.entry import ReviewedRecording, shown_problem
 from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.task import Task, running
 from cuefuse.apps.review.templates import Place, Row, filled, in_natural_order
@@ -31,10 +31,10 @@ class ReviewSession:
     """
 
     def __init__(self, find: Callable[[], Sequence[Recording]], models: Models, outputs: Outputs) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[ReviewedRecording] = []
         self._find, self._models, self._outputs = find, models, outputs
-        self._listed: dict[int, Entry] = {}
-        self._opened: deque[Entry] = deque()
+        self._listed: dict[int, ReviewedRecording] = {}
+        self._opened: deque[ReviewedRecording] = deque()
         self._reading: Task | None = None
         self._ahead: Task | None = None
         self._adapting: Task | None = None
@@ -53,7 +53,7 @@ class ReviewSession:
                     task.join()
         self._scratch.cleanup()
 
-    def open(self, number: int) -> Entry:
+    def open(self, number: int) -> ReviewedRecording:
         entry = self.entries[number]
         with self._lock:
             if not entry.is_open:
@@ -116,7 +116,7 @@ class ReviewSession:
         folder = Path(os.path.commonpath([entry.recording.path.parent for entry in entries]))
         self._models.adapt(recordings, folder, self._outputs)
 
-    def _checked(self) -> list[Entry]:
+    def _checked(self) -> list[ReviewedRecording]:
         return [entry for entry in self._listed.values() if entry.standing and entry.standing.share]
 
     def _look(self) -> None:
@@ -127,7 +127,7 @@ class ReviewSession:
             number = numbers.get(recording.path, len(self.entries))
             if number == len(self.entries):
                 self.entries.append(
-                    Entry(recording, self._models, Path(self._scratch.name, f"{number}.mp4"), self._stop)
+                    ReviewedRecording(recording, self._models, Path(self._scratch.name, f"{number}.mp4"), self._stop)
                 )
             listed[number] = self.entries[number]
             listed[number].label_file.recording = recording
@@ -150,7 +150,7 @@ class ReviewSession:
                 entry.start_analysis().join()
 
 
-def _row(url: str, entry: Entry) -> Row:
+def _row(url: str, entry: ReviewedRecording) -> Row:
     standing, task = entry.standing, running(entry.analysis)
     is_judged = standing and not task and entry.is_analysed and not entry.failure
     return Row(

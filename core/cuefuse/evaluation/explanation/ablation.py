@@ -17,7 +17,7 @@ STANDS_OUT = 1.0
 
 
 @dataclass(frozen=True)
-class Cue:
+class CueEffect:
     """For each place in question, the log-odds that the cue adds there, and what it showed, in words."""
 
     track: str
@@ -61,7 +61,7 @@ class Ablation:
     label: str
     declared: Declared
 
-    def cues(self, *, passing_over: Container[str] = ()) -> Iterator[Cue]:
+    def cues(self, *, passing_over: Container[str] = ()) -> Iterator[CueEffect]:
         """A predicate is a cue, as is a column with a stated weight.
 
         The other measurements of a track, or of tracks with one noun, are one cue, since they stand in for each other.
@@ -82,7 +82,7 @@ class Ablation:
             effects = self.effects(changed)
             track = self.layout.measured[indices[0]].tracks()[0]
             modality = self.declared.require(track).modality
-            yield Cue(track, modality, effects, self._texts(indices, values, usual, effects))
+            yield CueEffect(track, modality, effects, self._texts(indices, values, usual, effects))
 
     def effects(self, changed: Floats) -> Floats:
         """What each place would lose if the table were this one."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.config.wiring import learners_behind
-from cuefuse.evaluation.explanation.ablation import Ablation, Cue, Places
+from cuefuse.evaluation.explanation.ablation import Ablation, CueEffect, Places
 from cuefuse.evaluation.explanation.wording import pattern_text
 from cuefuse.features.table import Layout
 from cuefuse.model.label_scores import states_by_label
@@ -29,7 +29,7 @@ class _Fusing(Protocol):
     def fitted(self, state: State) -> tuple[Layout, Mapping[str, State]]: ...
 
 
-def score_cues(model: Model, analysis: Analysis, label: str, rows: Array) -> Iterator[Cue]:
+def score_cues(model: Model, analysis: Analysis, label: str, rows: Array) -> Iterator[CueEffect]:
     """At these rows of the table. Where a learner has summed some series up already, those series are the cues."""
     layout, tracks, declared = model.layout, analysis.tracks, model.pipeline.track_index
     assert layout is not None
@@ -48,7 +48,7 @@ def score_cues(model: Model, analysis: Analysis, label: str, rows: Array) -> Ite
                 yield _as_a_whole(model, name, label, ablation.effects(table.values))
 
 
-def label_cues(model: Model, analysis: Analysis, label: str, segments: Sequence[Segment]) -> Iterator[Cue]:
+def label_cues(model: Model, analysis: Analysis, label: str, segments: Sequence[Segment]) -> Iterator[CueEffect]:
     """Over these segments, from each fusion behind the log-odds that the decoder reads for their label."""
     spec, tracks = model.pipeline.spec, analysis.tracks
     speaking = _log_odds_of(label, model, tracks)
@@ -67,9 +67,11 @@ def label_cues(model: Model, analysis: Analysis, label: str, segments: Sequence[
         yield _as_a_whole(model, name, label, (places.means(odds[places.rows]) - places.usual(odds))[:, 0])
 
 
-def _as_a_whole(model: Model, track: str, label: str, effects: Floats) -> Cue:
+def _as_a_whole(model: Model, track: str, label: str, effects: Floats) -> CueEffect:
     gives = model.pipeline.track_index.require(track)
-    return Cue(track, gives.modality, effects, [pattern_text(gives, label, supports=each > 0) for each in effects])
+    return CueEffect(
+        track, gives.modality, effects, [pattern_text(gives, label, supports=each > 0) for each in effects]
+    )
 
 
 def _places_of(segments: Sequence[Segment], times: Floats) -> Places:

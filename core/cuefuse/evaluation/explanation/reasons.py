@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from cuefuse.evaluation.explanation.ablation import Cue
+from cuefuse.evaluation.explanation.ablation import CueEffect
 from cuefuse.evaluation.explanation.wording import modality_name
 from cuefuse.model.model import Model
 from cuefuse.plugin.guard import as_plugin_error
@@ -26,7 +26,7 @@ class Reason:
 
 
 def reasons_from(
-    cues: Iterable[Cue], model: Model, tracks: Tracks, label: str, spans: Sequence[tuple[float, float]]
+    cues: Iterable[CueEffect], model: Model, tracks: Tracks, label: str, spans: Sequence[tuple[float, float]]
 ) -> list[list[Reason]]:
     """For each place, the strongest reason first. Cues that say the same are one reason."""
     found: list[dict[tuple[str, str], Reason]] = [{} for _ in spans]

@@ -14,7 +14,7 @@ from av.stream import Discard, Disposition, Stream
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.clock import Clock
-from cuefuse.io.media.programmes import Layout, ProgrammeMap, read_layout
+from cuefuse.io.media.programmes import Multiplex, ProgrammeMap, read_layout
 from cuefuse.io.media.transport import SteadyIds, with_true_aac_lengths
 from cuefuse.timeline.segments import clock
 
@@ -57,7 +57,7 @@ class Demuxer:
     """
 
     def __init__(
-        self, file: SteadyIds, container: InputContainer, layout: Layout, sound_track: int | None, damage: Damage
+        self, file: SteadyIds, container: InputContainer, layout: Multiplex, sound_track: int | None, damage: Damage
     ) -> None:
         self.path, self.container, self.damage, self._file = damage.path, container, damage, file
         self.tracks = [stream for stream in container.streams.audio if stream.codec_context]
@@ -192,7 +192,7 @@ def is_default(stream: Stream) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _layout(path: Path, size: int, changed: int) -> Layout:
+def _layout(path: Path, size: int, changed: int) -> Multiplex:
     """Finding it takes a pass of its own, so it is kept while the file stays as it is."""
     with path.open("rb") as file:
         return read_layout(file)

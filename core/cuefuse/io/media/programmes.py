@@ -26,7 +26,7 @@ _PRIVATE_CODECS = {
 _ONE_DECODER = {1: 2, 3: 4}  # MPEG-1 and MPEG-2, of pictures and of sound
 
 
-class Component(NamedTuple):
+class ElementaryStream(NamedTuple):
     """One stream of a programme. `teletext` has five bytes for each page: a language, a type and a number."""
 
     pid: int
@@ -48,7 +48,7 @@ class ProgrammeMap:
     def number(self) -> int:
         return int.from_bytes(self.section[3:5])
 
-    def components(self) -> list[Component]:
+    def components(self) -> list[ElementaryStream]:
         section, found = self.section[:-4], []
         at = 12 + (int.from_bytes(section[10:12]) & 0xFFF)
         while at + 5 <= len(section):
@@ -62,12 +62,14 @@ class ProgrammeMap:
                 _ONE_DECODER.get(kind, kind),
                 *sorted(_PRIVATE_CODECS & set(descriptors) if kind == _PRIVATE else ()),
             )
-            found.append(Component(pid, codec, descriptors.get(_LANGUAGE, b"")[:3], descriptors.get(_TELETEXT, b"")))
+            found.append(
+                ElementaryStream(pid, codec, descriptors.get(_LANGUAGE, b"")[:3], descriptors.get(_TELETEXT, b""))
+            )
         return found
 
 
 @dataclass(frozen=True)
-class Layout:
+class Multiplex:
     """`maps` has each programme's first map and every change. `runs` are the stretches of whole packets, in bytes."""
 
     packet_size: int
@@ -84,11 +86,11 @@ def pids_of(packets: Array) -> Array:
     return np.asarray((packets[:, 1].astype(int) & 0x1F) << 8 | packets[:, 2])
 
 
-def read_layout(file: BinaryIO) -> Layout:
+def read_layout(file: BinaryIO) -> Multiplex:
     """It is empty for any other kind of file."""
     head = file.read(_HEAD)
     size = next((size for size in _PACKET_SIZES if _packets_in_a_row(size, 8).search(head)), 0)
-    layout = Layout(size, [], [])
+    layout = Multiplex(size, [], [])
     latest: dict[int, bytes] = {}
     listed: frozenset[int] = frozenset()
     for start, packets in _runs(file, size) if size else ():

@@ -10,7 +10,7 @@ import av
 import numpy as np
 
 from cuefuse.base.arrays import Array
-from cuefuse.io.media.programmes import Component, Layout, ProgrammeMap, pids_of
+from cuefuse.io.media.programmes import ElementaryStream, Multiplex, ProgrammeMap, pids_of
 
 _IGNORED = 0x1FFF
 _SETTLING = 2**21
@@ -27,7 +27,7 @@ class SteadyIds(io.FileIO):
     Any other kind of file is read as it is.
     """
 
-    def __init__(self, path: Path, layout: Layout) -> None:
+    def __init__(self, path: Path, layout: Multiplex) -> None:
         super().__init__(path)
         self._layout = layout
         self._positions: list[int] = []
@@ -86,7 +86,7 @@ class SteadyIds(io.FileIO):
         return wanted.tobytes()
 
 
-def _successors(layout: Layout) -> Iterator[tuple[int, ProgrammeMap]]:
+def _successors(layout: Multiplex) -> Iterator[tuple[int, ProgrammeMap]]:
     """Each map, with the number of the opening programme that it carries on: its own, or one that is off the air."""
     opening = layout.first_maps()
     current = {number: number for number in sorted(opening)}
@@ -98,7 +98,7 @@ def _successors(layout: Layout) -> Iterator[tuple[int, ProgrammeMap]]:
             yield number, later
 
 
-def _kind(component: Component) -> str | None:
+def _kind(component: ElementaryStream) -> str | None:
     return _KINDS.get(component.codec[-1])
 
 
