@@ -1,11 +1,10 @@
-# What --llm adds to a fitted model. The branch's log-odds are added to those of the model's own fusion.
+# What --llm adds to a fitted model. The branch's evidence is added to the log-odds of the model's own fusion.
 branch:
   columns:
     # The proposed sentence itself, and the candidates near it, to which the other cues may move the boundary.
     - {track: llm_chapters, measure: starts, window: {around: 0.5}, weight: 8.0}
-    - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 3.0}
-  classifier:
-    # Chosen on shows/train. Where nothing is proposed, the other cues decide as they would alone.
-    evidence: {prior: 0.0}
+    # By its resting value, a boundary needs more from the other cues where nothing is proposed.
+    - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 3.0, resting: 0.67}
+  classifier: evidence
 labels: llm_odds
 titler: llm
