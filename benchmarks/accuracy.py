@@ -5,7 +5,6 @@
 It trains over a hundred models, which takes about 40 minutes on one core once the tracks are cached.
 """
 
-import argparse
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import print_table
+from benchmarks.timing import print_chosen_tables
 from cuefuse import Example, Model, Pipeline, Segmenter, Segments
 from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.boundaries import boundary_counts, within
@@ -190,16 +189,5 @@ TABLES = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(TABLES)}; all by default")
-    arguments = parser.parse_args()
-    for name in arguments.tables or TABLES:
-        rows = TABLES[name](arguments.data)
-        print(f"\n{name}\n")
-        print_table(list(map(str, next(rows))), rows)
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen_tables(TABLES, __doc__)

@@ -5,13 +5,12 @@
 `unseen` trains thirteen models, which takes about half an hour on one core.
 """
 
-import argparse
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.timing import print_table
+from benchmarks.timing import print_chosen_tables
 from cuefuse import COMMERCIAL, Dataset, Pipeline, Recording, Segmenter, Segments, intervals, read_labels
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.spans import second_counts, span_counts
@@ -104,16 +103,5 @@ def unseen_rows(data: Path) -> Rows:
 TABLES = {"podcasts": podcast_rows, "broadcast": broadcast_rows, "music": music_rows, "unseen": unseen_rows}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(TABLES)}; all by default")
-    arguments = parser.parse_args()
-    for name in arguments.tables or TABLES:
-        rows = TABLES[name](arguments.data)
-        print(f"\n{name}\n")
-        print_table(list(map(str, next(rows))), rows)
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen_tables(TABLES, __doc__)

@@ -1,11 +1,13 @@
 """Times calls and whole processes."""
 
+import argparse
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 
@@ -49,3 +51,15 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
         print(f"| {' | '.join(f'{cell:.2f}' if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
+
+
+def print_chosen_tables(tables: Mapping[str, Callable[[Path], Iterator[Sequence[object]]]], description: str) -> None:
+    """The command `DATA [TABLE ...]`. Each table's first row is its header."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"of {', '.join(tables)}; all by default")
+    arguments = parser.parse_args()
+    for name in arguments.tables or tables:
+        rows = tables[name](arguments.data)
+        print(f"\n{name}\n")
+        print_table(list(map(str, next(rows))), rows)
