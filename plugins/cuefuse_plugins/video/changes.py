@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Array, Extractor, Floats, Frames, Gives, Inputs, Packets, Points, Series, Track, Want, intervals
+from cuefuse_plugins.video.shots.packets import anchor_rows
 from cuefuse_plugins.video.shots.steps import WIDTH, spread, thumbnails
 
 _SAME_SPREAD = 0.42
@@ -49,11 +50,6 @@ class Changes(Extractor):
         return {"glimpses": Points(times[keys | (looked_at & (_regular(packets) | _around_jumps(packets)))])}
 
 
-def _anchors(packets: Series) -> Array:
-    """The rows of the I- and P-frames, which have to be decoded in any case."""
-    return np.flatnonzero(packets.column("between") == 0)
-
-
 def _excursion_end(group: Series) -> float:
     """When the picture came back, if it left between the group's first and last frames, which are alike."""
     sizes, is_key = group.column("bytes"), group.column("key") > 0
@@ -63,7 +59,7 @@ def _excursion_end(group: Series) -> float:
     if is_key[1:-1].any():
         return np.inf
     # A B-frame is paid for together with the anchor after it.
-    anchors = _anchors(group)
+    anchors = anchor_rows(group)
     counts, costs = np.diff(anchors), np.diff(np.cumsum(np.r_[sizes[:-1], 0.0], dtype=float)[anchors])
     if not len(costs):
         return np.inf
@@ -75,7 +71,7 @@ def _excursion_end(group: Series) -> float:
 
 def _regular(packets: Series) -> Array:
     """Anchors, thinned where they are dense and filled out with B-frames where they are far apart."""
-    times, anchors = packets.starts, _anchors(packets)
+    times, anchors = packets.starts, anchor_rows(packets)
     chosen = np.zeros(len(times), bool)
     chosen[anchors[np.unique(np.floor(times[anchors] / _CLOSEST), return_index=True)[1]]] = True
     chosen[anchors[1:][np.diff(anchors) > 1]] = chosen[-1:] = True
@@ -89,7 +85,7 @@ def _regular(packets: Series) -> Array:
 
 def _around_jumps(packets: Series) -> Array:
     """Every frame from one anchor to the next, where the next is a key frame out of turn or its size jumps."""
-    anchors = _anchors(packets)
+    anchors = anchor_rows(packets)
     sizes: Floats = np.log(packets.column("bytes")[anchors])
     is_key = packets.column("key")[anchors] > 0
     lengths = np.diff(np.r_[0, anchors[is_key]])

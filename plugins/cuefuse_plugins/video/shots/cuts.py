@@ -21,9 +21,9 @@ _LEAST_INK, _MOST_INK = 0.6, 0.4
 def find_cuts(steps: Sequence[Step], least_change: float) -> list[int]:
     """The numbers of the steps that open a shot."""
     cuts: list[int] = []
-    for number, step in enumerate(steps):
-        is_cut = number and step.mismatch >= least_change and _is_cut(steps, number, least_change)
-        if not is_cut and not (number and _turns_page(steps, number)):
+    for number, step in enumerate(steps[1:], 1):
+        is_cut = step.mismatch >= least_change and _is_cut(steps, number, least_change)
+        if not (is_cut or _turns_page(steps, number)):
             continue
         before = steps[number - 1].pixels
         is_soon = cuts and step.time - steps[cuts[-1]].time < SHORT_SHOT

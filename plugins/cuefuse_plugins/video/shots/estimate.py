@@ -9,6 +9,7 @@ from cuefuse import Array, Extractor, Floats, Frames, Gives, Inputs, Packets, Se
 from cuefuse.toolkit.framing import sliding
 from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
 from cuefuse_plugins.video.shots.gradual import are_unlike
+from cuefuse_plugins.video.shots.packets import anchor_rows
 from cuefuse_plugins.video.shots.scan import CUT, Transition, as_spans
 from cuefuse_plugins.video.shots.steps import WIDTH, Thumbnail, difference, highlight, likeness, spread, thumbnails
 
@@ -51,7 +52,7 @@ class _Anchors:
     """The I- and P-frames. A B-frame is paid for together with the anchor after it."""
 
     def __init__(self, packets: Series) -> None:
-        rows = np.flatnonzero(packets.column("between") == 0)
+        rows = anchor_rows(packets)
         self.times, self.sizes = packets.starts[rows], packets.column("bytes")[rows].astype(float)
         self.is_key: Array = packets.column("key")[rows] > 0
         self.surprise: Floats = np.zeros(len(rows))
