@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from cuefuse.apps.retrieval.archive import DAYS, Archive, Hit
-from cuefuse.apps.retrieval.filters import Filters
 from cuefuse.cli import hits, options
 
 
@@ -16,18 +15,13 @@ def cluster(
     inputs: options.Inputs,
     looseness: Annotated[float, Option(min=-10, max=10, help="Above 0 for broader groups; 1 is a clear step.")] = 0.0,
     days: Annotated[float, Option(min=0, help="A group is aired within so many days.")] = DAYS,
-    aired_from: hits.From = None,
-    aired_to: hits.To = None,
-    channels: hits.Channels = None,
-    programmes: hits.Programmes = None,
-    labels: hits.Labels = None,
     fast: options.Fast = False,
     format: hits.Format = None,
     output: options.Output = None,
     views: hits.ViewsFile = None,
 ) -> None:
     """Group the segments that tell the same story in different recordings."""
-    only = Filters(aired_from=aired_from, aired_to=aired_to, channel=channels, programme=programmes, label=labels)
+    only = hits.filters(shared)
 
     def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
         groups = archive.cluster(looseness=looseness, days=days, **only)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
+from cuefuse.apps.retrieval.filters import Filters
 from cuefuse.cli import options
 from cuefuse.cli.printing import print_table
 from cuefuse.extraction.batch.workers import BatchError
@@ -23,17 +24,20 @@ log = logging.getLogger(__name__)
 Top = Annotated[int, Option("--top", "-n", min=1, help="How many segments to list.")]
 Format = Annotated[Literal["csv", "json"] | None, Option("--format", "-f", help="In place of a table.")]
 ViewsFile = Annotated[Path | None, options.in_panel("Setup", "A YAML file of the tracks and distances to compare by.")]
-From = Annotated[
-    str | None, options.in_panel("Filters", "Aired no earlier: 2016, 2016-01-31, ...", "--from", metavar="DATE")
-]
-To = Annotated[str | None, options.in_panel("Filters", "Aired no later.", "--to", metavar="DATE")]
-Channels = Annotated[list[str] | None, options.in_panel("Filters", "Of this channel; * is any text.", "--channel")]
-Programmes = Annotated[list[str] | None, options.in_panel("Filters", "Of this programme.", "--programme")]
-Labels = Annotated[list[str] | None, options.in_panel("Filters", "With this label, such as story.", "--label")]
 
 READING = ("encoding", "sound_track", "name_pattern")
-SHARED = (*options.MODEL, *READING, "overwrite", "jobs")
+SHARED = (*options.MODEL, *READING, *options.FILTERS, "overwrite", "jobs")
 FIELDS = ("recording", "start", "end", "label", "title", "score", "at", "excerpt", "channel", "programme", "aired")
+
+
+def filters(shared: options.Shared) -> Filters:
+    return Filters(
+        aired_from=shared.aired_from,
+        aired_to=shared.aired_to,
+        channel=shared.channels,
+        programme=shared.programmes,
+        label=shared.labels,
+    )
 
 
 @dataclass(frozen=True)

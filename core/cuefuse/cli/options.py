@@ -32,6 +32,7 @@ MODEL = ("pipeline", "model", "set", "vocabulary")
 FORMAT = ("format", "format_option", "overwrite")
 READING = ("encoding", "sound_track", "channel")
 LLM = ("llm", "llm_url")
+FILTERS = ("aired_from", "aired_to", "channels", "programmes", "labels")
 RUNNING = ("jobs", "scheduler")
 SPLITTING = ("folds", "leave_one_out", "holdout", "tolerance")
 
@@ -55,6 +56,13 @@ class Shared:
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that is not this command's own unedited result.")
     ] = False
+    aired_from: Annotated[
+        str | None, in_panel("Filters", "Aired no earlier: 2016, 2016-01-31, ...", "--from", metavar="DATE")
+    ] = None
+    aired_to: Annotated[str | None, in_panel("Filters", "Aired no later.", "--to", metavar="DATE")] = None
+    channels: Annotated[list[str] | None, in_panel("Filters", "Of this channel; * is any text.", "--channel")] = None
+    programmes: Annotated[list[str] | None, in_panel("Filters", "Of this programme.", "--programme")] = None
+    labels: Annotated[list[str] | None, in_panel("Filters", "With this label, such as story.", "--label")] = None
     folds: Annotated[int | None, in_panel("Splitting", "Folds of whole groups; 5 by default.", metavar="K")] = None
     leave_one_out: Annotated[bool, in_panel("Splitting", "A fold for each group.", "--leave-one-out")] = False
     holdout: Annotated[float | None, in_panel("Splitting", "No folds: score this share.", metavar="SHARE")] = None

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
-from cuefuse.apps.retrieval.filters import Filters
 from cuefuse.cli import hits, options
 
 
@@ -17,18 +16,13 @@ def search(
     inputs: options.Inputs,
     top: hits.Top = 10,
     exact: Annotated[bool, Option("--exact", help="The words are one exact phrase.")] = False,
-    aired_from: hits.From = None,
-    aired_to: hits.To = None,
-    channels: hits.Channels = None,
-    programmes: hits.Programmes = None,
-    labels: hits.Labels = None,
     fast: options.Fast = False,
     format: hits.Format = None,
     output: options.Output = None,
     views: hits.ViewsFile = None,
 ) -> None:
     """Find segments by words, or nothing. Segments come from label files where there are some, else from the model."""
-    only = Filters(aired_from=aired_from, aired_to=aired_to, channel=channels, programme=programmes, label=labels)
+    only = hits.filters(shared)
 
     def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
         return enumerate(archive.search(words, top=top, exact=exact, **only), 1)

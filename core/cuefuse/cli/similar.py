@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cuefuse.apps.retrieval.archive import Archive, Hit
-from cuefuse.apps.retrieval.filters import Filters
 from cuefuse.cli import hits, options
 
 
@@ -21,11 +20,6 @@ def similar(
     ] = None,
     until: Annotated[str | None, Option(metavar="TIME", help="Use the stretch from --at to this time instead.")] = None,
     top: hits.Top = 10,
-    aired_from: hits.From = None,
-    aired_to: hits.To = None,
-    channels: hits.Channels = None,
-    programmes: hits.Programmes = None,
-    labels: hits.Labels = None,
     fast: options.Fast = False,
     format: hits.Format = None,
     output: options.Output = None,
@@ -33,7 +27,7 @@ def similar(
 ) -> None:
     """Find the segments most like an example, by what is said and seen."""
     given, start, end = shared.recording(example), options.seconds(at, "--at"), options.seconds(until, "--until")
-    only = Filters(aired_from=aired_from, aired_to=aired_to, channel=channels, programme=programmes, label=labels)
+    only = hits.filters(shared)
 
     def ask(archive: Archive) -> Iterable[tuple[int, Hit]]:
         return enumerate(archive.similar(given, at=start, until=end, top=top, **only), 1)
