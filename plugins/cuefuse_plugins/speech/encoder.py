@@ -6,7 +6,7 @@ from cuefuse.toolkit.encoders import WHISPER, graph_of, stored, whisper_tokens
 from cuefuse_plugins.speech.whisper_weights import whisper_weights
 
 FULL_LAYERS = {"openai/whisper-base": 2, "openai/whisper-tiny": 2}
-"""The models on which it is measured, and how many of their layers see every frame. Others keep their own encoder."""
+"""How many layers see every frame, as measured on base. Other models keep their own encoder."""
 LAYOUT = 1
 """Raise it when the graph changes."""
 
