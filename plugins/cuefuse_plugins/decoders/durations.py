@@ -79,12 +79,12 @@ class Durations(Decoder):
         state = {
             "hourly": hourly,
             "labels": labels,
-            "habits": [count_label(truths, label) for label in labels],
+            "label_counts": [count_label(truths, label) for label in labels],
             "calibration": self._calibrated(scored, hourly, start.get("calibration", UNFITTED)),
         }
         guesses = [self.decode(state, scores, example.tracks, Controls()) for example, scores in scored]
         counts = [count_label(truths, label, guesses=guesses, start=_counts_of(start, label)) for label in labels]
-        return state | {"habits": counts}
+        return state | {"label_counts": counts}
 
     def _peaks(self, scores: Scores, tracks: Tracks, hourly: float | None) -> BoundaryPeaks:
         scores = evened(scores, tracks.duration, hourly=hourly, strength=self.evenness)
@@ -178,11 +178,11 @@ class Durations(Decoder):
     def describe(self, state: State) -> list[str]:
         lines = []
         for index, label in enumerate(state.get("labels", ())):
-            counts = state["habits"][index]
+            counts = state["label_counts"][index]
             follows = "may follow" if may_repeat(counts, usual=not index) else "never follows"
             lines.append(f"{label}: usually lasts {clock(usual_length(counts))}, and {follows} another {label}")
         return lines
 
 
 def _counts_of(state: State, label: str) -> State | None:
-    return dict(zip(state.get("labels", ()), state.get("habits", ()), strict=True)).get(label)
+    return dict(zip(state.get("labels", ()), state.get("label_counts", ()), strict=True)).get(label)

@@ -1,6 +1,6 @@
 """Draws boundary scores towards the usual number of segments, spread over the whole recording.
 
-On an unfamiliar show the scores rank places well, but their level follows the speakers' habits, not the chapters'.
+On an unfamiliar show the scores rank places well, but their level depends on the speakers more than on the chapters.
 """
 
 from collections.abc import Sequence

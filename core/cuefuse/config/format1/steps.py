@@ -22,7 +22,18 @@ def large_as_v1(pipeline: dict[str, Any], state: State) -> None:
                 settings["model"] = "large-v1"
 
 
-STEPS: list[Callable[[dict[str, Any], State], None]] = [commercial_as_fusion, networks_to_fusions, large_as_v1]
+def habits_as_label_counts(pipeline: dict[str, Any], state: State) -> None:
+    """The decoder `durations` had another name for what it counts of each label."""
+    if (state.get("decoder") or {}).keys() == {"labels", "habits", "calibration"}:
+        state["decoder"]["label_counts"] = state["decoder"].pop("habits")
+
+
+STEPS: list[Callable[[dict[str, Any], State], None]] = [
+    commercial_as_fusion,
+    networks_to_fusions,
+    large_as_v1,
+    habits_as_label_counts,
+]
 REPLACED_PLUGINS = ("learner commercial", "learner openings", "learner label_odds")
 
 
