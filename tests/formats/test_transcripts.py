@@ -135,6 +135,14 @@ def test_scc_pop_on_captions_start_when_they_are_shown(rows):
     assert rows("a.scc", content) == [(3603.6, 3605.602, "CAFÉ OPEN", "")]
 
 
+@pytest.mark.parametrize("hour", [0, 9])
+@pytest.mark.parametrize("mark", ":;")
+def test_scc_leader_of_two_minutes_is_taken_off(rows, hour, mark):
+    leader, words = (f"{hour:02}:58:00{mark}00", 0x142C), (f"{hour + 1:02}:00:02{mark}00", 0x1425, 0x142D, "NEWS")
+    [(start, _, text, _)] = rows("a.scc", scc(leader, words), frame_rate=29.97)
+    assert (round(start), text) == (2, "NEWS")
+
+
 def test_scc_roll_up_captions_give_each_line_once(rows):
     content = scc(("00:10:00;00", 0x1425, 0x142D, ">> A"), ("00:10:02;00", 0x1425, 0x142D, "NEWS"))
     assert [(round(start), text) for start, _, text, _ in rows("a.scc", content)] == [(600, ">> A"), (602, "NEWS")]

@@ -1,5 +1,6 @@
 """Readers and writers of transcripts, labels and results. They see text, never a file."""
 
+import re
 from abc import abstractmethod
 from typing import ClassVar, Literal, TypeAlias
 
@@ -22,6 +23,8 @@ class Reader(Plugin):
     kind = "reader"
     suffixes: ClassVar[tuple[str, ...]]
     """The endings of the files that it may be offered, in lower case, such as ".txt"."""
+    signature: ClassVar[str] = ""
+    """A pattern that is found in its files, and not in others with the same suffix."""
     opening_bytes: ClassVar[int] = 2**18
     """How much of a file `content` needs to be shown."""
     is_binary: ClassVar[bool] = False
@@ -34,9 +37,10 @@ class Reader(Plugin):
     def content(self, text: str) -> Content | None:
         """What the text holds, or None when it is in another format with the same suffix.
 
-        It may be shown only the opening of the file.
+        It may be shown only the opening of the file. Write it if the format can hold either kind.
         """
-        return "labels"
+        holds: Content = "transcript" if type(self).labels is Reader.labels else "labels"
+        return holds if re.search(self.signature, text) else None
 
     def labels(self, text: str) -> Segments:
         """Give each segment its `line`, and an infinite end where the file gives none: it then runs to the next."""

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from cuefuse import Content, LineError, Reader, Segment, Segments, Writer, headings, times
+from cuefuse import LineError, Reader, Segment, Segments, Writer, headings, times
 
 _LABEL = re.compile(r"(\d[\d.,]*+)[ \t]++(\d[\d.,]*+)(?:[ \t]++(.*))?")
 
@@ -14,9 +14,7 @@ class AudacityReader(Reader):
 
     name = "audacity"
     suffixes = (".txt", ".audacity")
-
-    def content(self, text: str) -> Content | None:
-        return "labels" if _LABEL.fullmatch(text.lstrip().partition("\n")[0].strip()) else None
+    signature = r"\A\s*\d[\d.,]*+[ \t]++\d[\d.,]*+(?!\S)"
 
     def labels(self, text: str) -> Segments:
         segments = []

@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import replace
 
-from cuefuse import Content, CuefuseError, LineError, Reader, Segment, Segments, headings, times
+from cuefuse import CuefuseError, LineError, Reader, Segment, Segments, headings, times
 from cuefuse_plugins.formats.markup import XmlReader
 
 _OGM = re.compile(r"CHAPTER(\d+)([A-Z]*)\s*=(.*)", re.IGNORECASE)
@@ -37,9 +37,7 @@ class PodloveReader(XmlReader):
     name = "podlove"
     suffixes = (".psc", ".xml")
     roots = ("chapters", "rss", "item")
-
-    def content(self, text: str) -> Content | None:
-        return super().content(text) if re.search(r"<(?:\w+:)?chapter\s", text) else None
+    signature = r"<(?:\w+:)?chapter\s"
 
     def labels(self, text: str) -> Segments:
         document = self.document(text)
@@ -56,9 +54,7 @@ class OgmReader(Reader):
 
     name = "ogm"
     suffixes = (".txt",)
-
-    def content(self, text: str) -> Content | None:
-        return "labels" if re.search(r"(?im)^[ \t]*CHAPTER\d+ ?= ?\d", text[:5000]) else None
+    signature = r"(?im)^[ \t]*CHAPTER\d+ ?= ?\d"
 
     def labels(self, text: str) -> Segments:
         starts, titles = {}, {}

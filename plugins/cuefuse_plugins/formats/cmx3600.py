@@ -6,7 +6,7 @@ OpenTimelineIO's adapter is not used: it knows nothing of Resolve's markers, and
 import math
 import re
 
-from cuefuse import Content, CuefuseError, LineError, Segment, Segments, headings
+from cuefuse import CuefuseError, LineError, Segment, Segments, headings
 from cuefuse_plugins.formats.timecodes import TIMECODE, TimecodeReader, Timecodes
 
 _EVENT = re.compile(
@@ -23,42 +23,39 @@ class CmxReader(TimecodeReader):
 
     name = "cmx3600"
     suffixes = (".edl",)
-
-    def content(self, text: str) -> Content | None:
-        return "labels" if re.match(r"\s*(?:TITLE|FCM):", text) or _EVENT.match(text.lstrip()) else None
+    signature = rf"\A\s*(?:TITLE:|FCM:|{_EVENT.pattern})"
 
     def labels(self, text: str) -> Segments:
         lines = list(enumerate(map(str.strip, text.split("\n")), 1))
-        codes = [
-            (code, n) for n, line in lines if (event := _EVENT.match(line)) for code in event.group("start", "end")
-        ]
+        events = {number: event for number, line in lines if (event := _EVENT.match(line))}
+        codes = [(code, number) for number, event in events.items() for code in event.group("start", "end")]
         if not codes:
             raise CuefuseError("this edit decision list has no events.")
         count = Timecodes.of(codes, self.frame_rate, drops=bool(re.search(r"(?m)^FCM: *DROP", text)))
         markers: list[Segment] = []
-        events: list[tuple[re.Match[str], int]] = []
         names: dict[int, str] = {}
+        last = 0  # the line of the event that the lines below it speak of
         for number, line in lines:
-            if event := _EVENT.match(line):
-                events.append((event, number))
-            elif events and "|M:" in line and (marker := _MARKER.fullmatch(line[:5000])):
-                start, frames = count.seconds(events[-1][0]["start"]), int(marker["frames"] or 0)
+            if number in events:
+                last = number
+            elif last and "|M:" in line and (marker := _MARKER.fullmatch(line[:5000])):
+                start, frames = count.seconds(events[last]["start"]), int(marker["frames"] or 0)
                 end = round(start + frames / count.rate, 6) if frames > 1 else start
                 markers.append(Segment(start, end, "", marker["name"].strip() or marker["note"].strip(), line=number))
             elif locator := _LOCATOR.fullmatch(line):
                 markers.append(Segment(count.seconds(locator[1]), math.inf, "", locator[2], line=number))
-            elif events and (name := _CLIP_NAME.fullmatch(line)):
-                names[events[-1][1]] = name[1].strip()
+            elif name := _CLIP_NAME.fullmatch(line):
+                names[last] = name[1].strip()
             elif re.match(rf"\d+\s.*{TIMECODE}", line[:300]):
                 raise LineError(number, "an event must end in four timecodes, such as 01:00:32:10.")
         segments = markers or _clips(events, names, count)
-        first = [count.seconds(event["start"]) for event, _ in events] + [marker.start for marker in markers]
+        first = [count.seconds(event["start"]) for event in events.values()] + [marker.start for marker in markers]
         return Segments(headings.from_headings(segments), meta={"programme_start": count.programme_start(first)})
 
 
-def _clips(events: list[tuple[re.Match[str], int]], names: dict[int, str], count: Timecodes) -> list[Segment]:
+def _clips(events: dict[int, re.Match[str]], names: dict[int, str], count: Timecodes) -> list[Segment]:
     """Of the picture, or else of the first sound track. Black, and a dissolve's outgoing frame, are no clips."""
-    shown = [(event, line) for event, line in events if event["reel"] not in ("BL", "BLK", "BLACK")]
+    shown = [(event, line) for line, event in events.items() if event["reel"] not in ("BL", "BLK", "BLACK")]
     pictures = [(event, line) for event, line in shown if "V" in event["track"] or event["track"] == "B"]
     shown = pictures or [(event, line) for event, line in shown if event["track"] == shown[0][0]["track"]]
     return [

@@ -12,7 +12,6 @@ from cuefuse_plugins.formats.show_notes import ShowNotesReader
 from cuefuse_plugins.formats.stamped_text import StampedTextReader
 
 _WORD_SPACES = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
-_TIME_AND_WORDS = re.compile(r"<time\b[^<>]*>\s*[\d:.]+\s*</time>\s*<p\b", re.IGNORECASE)
 _PART = re.compile(r"<(cite|time|p)\b[^<>]*>((?:[^<]|<(?!/?(?:cite|time|p|body|div|script)\b))*+)", re.IGNORECASE)
 
 
@@ -40,9 +39,7 @@ class PodcastHtmlReader(Reader):
 
     name = "html"
     suffixes = (".html", ".htm")
-
-    def content(self, text: str) -> Content | None:
-        return "transcript" if _TIME_AND_WORDS.search(text) else None
+    signature = r"(?i)<time\b[^<>]*>\s*[\d:.]+\s*</time>\s*<p\b"
 
     def transcript(self, text: str) -> Text:
         if not self.content(text):

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from itertools import pairwise
 
-from cuefuse import COMMERCIAL, STORY, Content, CuefuseError, LineError, Reader, Segment, Segments, Writer, times
+from cuefuse import COMMERCIAL, STORY, CuefuseError, LineError, Reader, Segment, Segments, Writer, times
 
 CUT, MUTE, SCENE_MARKER, COMMERCIAL_BREAK = "0", "1", "2", "3"
 _COMSKIP = re.compile(r"\s*FILE PROCESSING COMPLETE(?:\s+(\d{1,12}) FRAMES AT\s+([1-9]\d{0,5}))?")
@@ -40,9 +40,7 @@ class ComskipReader(Reader):
 
     name = "comskip"
     suffixes = (".txt",)
-
-    def content(self, text: str) -> Content | None:
-        return "labels" if _COMSKIP.match(text) else None
+    signature = r"\A\s*FILE PROCESSING COMPLETE"
 
     def labels(self, text: str) -> Segments:
         header = _COMSKIP.match(text)

@@ -1,16 +1,13 @@
 """ELAN's annotation format, EAF."""
 
-import mimetypes
-import re
 from dataclasses import replace
-from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element
 
 from cuefuse import STORY, CuefuseError, Segment, Segments, Writer, headings, times
-from cuefuse_plugins.formats.markup import XmlReader
+from cuefuse_plugins.formats import records
+from cuefuse_plugins.formats.markup import XmlReader, add, xml_text
 from cuefuse_plugins.formats.tiers import LABEL_TIER, segments_of, tier_names, without_overlaps
 
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _DOCUMENT = {
     "AUTHOR": "",
     "DATE": "1970-01-01T00:00:00Z",  # required, and fixed so that the same segments give the same file
@@ -56,38 +53,28 @@ class ElanWriter(Writer):
 
     def segments(self, segments: Segments) -> str:
         document = Element("ANNOTATION_DOCUMENT", _DOCUMENT)
-        header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-        if media := segments.meta.get("media"):
-            kind = mimetypes.guess_type(Path(media).name)[0] or "unknown"
-            SubElement(header, "MEDIA_DESCRIPTOR", MEDIA_URL=Path(media).absolute().as_uri(), MIME_TYPE=kind)
-        order, count = SubElement(document, "TIME_ORDER"), 0
+        header = add(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
+        if media := records.media_of(segments):
+            add(header, "MEDIA_DESCRIPTOR", MEDIA_URL=media.as_uri(), MIME_TYPE=records.media_type(media))
+        order = add(document, "TIME_ORDER")
         # ELAN has no points: the shortest annotation lasts a millisecond.
         lasting = (replace(s, end=max(s.end, round(s.start, 3) + 0.001)) for s in segments)
         for number, group in enumerate(without_overlaps(lasting), 1):
             title_name, label_name = tier_names(number)
-            titles = SubElement(document, "TIER", LINGUISTIC_TYPE_REF="segment", TIER_ID=title_name)
-            labels = SubElement(
-                document, "TIER", LINGUISTIC_TYPE_REF="label", PARENT_REF=title_name, TIER_ID=label_name
-            )
+            titles = add(document, "TIER", LINGUISTIC_TYPE_REF="segment", TIER_ID=title_name)
+            labels = add(document, "TIER", LINGUISTIC_TYPE_REF="label", PARENT_REF=title_name, TIER_ID=label_name)
             for segment in group:
-                count += 2
-                for slot, time in ((count - 1, segment.start), (count, segment.end)):
-                    SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot}", TIME_VALUE=str(times.milliseconds(time)))
-                slots = {"TIME_SLOT_REF1": f"ts{count - 1}", "TIME_SLOT_REF2": f"ts{count}"}
-                _annotate(
-                    titles, "ALIGNABLE_ANNOTATION", headings.heading(segment), ANNOTATION_ID=f"a{count - 1}", **slots
-                )
-                _annotate(
-                    labels, "REF_ANNOTATION", segment.label, ANNOTATION_ID=f"a{count}", ANNOTATION_REF=f"a{count - 1}"
-                )
-        SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(count)
-        SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="segment", TIME_ALIGNABLE="true")
-        SubElement(
-            document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="label", TIME_ALIGNABLE="false", CONSTRAINTS=_ASSOCIATION
-        )
-        SubElement(document, "CONSTRAINT", STEREOTYPE=_ASSOCIATION, DESCRIPTION="One label for each segment")
-        indent(document)
-        return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
+                first, second = len(order) + 1, len(order) + 2  # the numbers of its two times and its two annotations
+                for slot, time in ((first, segment.start), (second, segment.end)):
+                    add(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{slot}", TIME_VALUE=str(times.milliseconds(time)))
+                slots = {"TIME_SLOT_REF1": f"ts{first}", "TIME_SLOT_REF2": f"ts{second}"}
+                _annotate(titles, "ALIGNABLE_ANNOTATION", f"a{first}", headings.heading(segment), **slots)
+                _annotate(labels, "REF_ANNOTATION", f"a{second}", segment.label, ANNOTATION_REF=f"a{first}")
+        add(header, "PROPERTY", str(len(order)), NAME="lastUsedAnnotationId")
+        add(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="segment", TIME_ALIGNABLE="true")
+        add(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="label", TIME_ALIGNABLE="false", CONSTRAINTS=_ASSOCIATION)
+        add(document, "CONSTRAINT", STEREOTYPE=_ASSOCIATION, DESCRIPTION="One label for each segment")
+        return xml_text(document)
 
 
 def _segment(annotation: Element, slots: dict[str | None, str], origin: str) -> Segment:
@@ -102,6 +89,5 @@ def _value(annotation: Element) -> str:
     return annotation.findtext("ANNOTATION_VALUE", "").strip()
 
 
-def _annotate(tier: Element, kind: str, text: str, **attributes: str) -> None:
-    annotation = SubElement(SubElement(tier, "ANNOTATION"), kind, attributes)
-    SubElement(annotation, "ANNOTATION_VALUE").text = _NOT_XML.sub("", text)
+def _annotate(tier: Element, kind: str, id: str, text: str, **attributes: str) -> None:
+    add(add(add(tier, "ANNOTATION"), kind, ANNOTATION_ID=id, **attributes), "ANNOTATION_VALUE", text)

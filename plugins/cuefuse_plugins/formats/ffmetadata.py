@@ -3,7 +3,7 @@
 import math
 import re
 
-from cuefuse import Content, LineError, Reader, Segment, Segments, Writer, headings, times
+from cuefuse import LineError, Reader, Segment, Segments, Writer, headings, times
 
 HEADER = ";FFMETADATA"
 _ENTRY = re.compile(r"(?:[^\\\n]|\\.)++", re.DOTALL)  # runs on over an escaped line end
@@ -14,9 +14,7 @@ class FfmetadataReader(Reader):
 
     name = "ffmetadata"
     suffixes = (".ffmetadata", ".ffmeta", ".txt", ".ini")
-
-    def content(self, text: str) -> Content | None:
-        return "labels" if text.lstrip().startswith(HEADER) else None
+    signature = rf"\A\s*{HEADER}"
 
     def labels(self, text: str) -> Segments:
         chapters: list[tuple[int, dict[str, str]]] = []

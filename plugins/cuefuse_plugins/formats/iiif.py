@@ -1,19 +1,16 @@
 """A IIIF Presentation 3 manifest."""
 
 import html
-import json
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import PurePosixPath
-from typing import Any
 from urllib.parse import quote
 
 from pydantic import Field, HttpUrl
 
 from cuefuse import CuefuseError, Segments, Story, Writer, times
 from cuefuse_plugins.formats import records
-
-Json = dict[str, Any]
+from cuefuse_plugins.formats.records import Json
 
 
 class IiifWriter(Writer):
@@ -44,7 +41,7 @@ class IiifWriter(Writer):
             "items": [self._canvas(segments, home)],
             "structures": [_range(story, home) for story in segments.stories],
         }
-        return json.dumps(_given(manifest), indent=2, ensure_ascii=False) + "\n"
+        return records.json_text(_given(manifest))
 
     def _canvas(self, segments: Segments, home: str) -> Json:
         extent: Json = {"duration": round(records.length_of(segments), 3)}
@@ -68,11 +65,8 @@ class IiifWriter(Writer):
             )
             for number, paragraph in enumerate(paragraphs, 1)
         ]
-        pages = {
-            "items": [_page(f"{home}/media", painted)],
-            "annotations": said and [_page(f"{home}/transcript", said)],
-        }
-        return _given({"id": canvas, "type": "Canvas", **extent, **pages})
+        items, annotations = [_page(f"{home}/media", painted)], said and [_page(f"{home}/transcript", said)]
+        return _given({"id": canvas, "type": "Canvas", **extent, "items": items, "annotations": annotations})
 
 
 def _range(story: Story, home: str) -> Json:

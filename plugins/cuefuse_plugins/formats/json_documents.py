@@ -96,9 +96,8 @@ class JsonReader(Reader):
             for c in document.chapters
             if c.toc  # the others only change a podcast's picture
         ]
-        return Segments(
-            headings.from_headings(segments), meta=document.model_dump(exclude={"chapters"}, exclude_none=True)
-        )
+        meta = document.model_dump(exclude={"chapters"}, exclude_none=True)
+        return Segments(headings.from_headings(segments), meta=meta)
 
     def transcript(self, text: str) -> Text:
         return transcript_in(_parsed(text))

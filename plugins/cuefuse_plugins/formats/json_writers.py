@@ -1,7 +1,6 @@
 """Results as JSON: our own, and Podcasting 2.0 chapters."""
 
 import base64
-import json
 import math
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Floats, Segments, Series, Story, Text, Track, Writer, __version__, headings
+from cuefuse_plugins.formats.records import json_text
 
 
 class JsonWriter(Writer):
@@ -40,7 +40,7 @@ class JsonWriter(Writer):
             rows = [row | _record(story) for row, story in zip(rows, segments.stories, strict=True)]
             facts |= {"channel": channel or None, "programme": programme or None, "aired": aired and aired.isoformat()}
             facts |= {"failed": failed} if (failed := segments.describer.failed) else {}
-        return _dumped({"cuefuse": __version__, **facts, "segments": rows})
+        return json_text({"cuefuse": __version__, **facts, "segments": rows})
 
     def track(self, track: Track) -> str:
         state = track.to_state()
@@ -54,7 +54,7 @@ class JsonWriter(Writer):
             columns |= {"label": state["labels"], "value": _with_nulls(state["values"])}
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         examined = {} if track.examined is None else {"examined": track.examined.round(3).tolist()}
-        return _dumped({"cuefuse": __version__, **track.meta, **examined, "segments": rows})
+        return json_text({"cuefuse": __version__, **track.meta, **examined, "segments": rows})
 
 
 class PodcastWriter(Writer):
@@ -71,7 +71,7 @@ class PodcastWriter(Writer):
             | {"title": headings.heading(s), "label": s.label}
             for s in segments
         ]
-        return _dumped({"version": "1.2.0", "chapters": chapters})
+        return json_text({"version": "1.2.0", "chapters": chapters})
 
 
 def _record(story: Story) -> dict[str, Any]:
@@ -94,7 +94,3 @@ def _with_nulls(values: Floats) -> Any:
     numbers = values.astype(str).astype(float).astype(object)
     numbers[~np.isfinite(values)] = None
     return numbers.tolist()
-
-
-def _dumped(document: dict[str, Any]) -> str:
-    return json.dumps(document, indent=2, ensure_ascii=False, default=str) + "\n"

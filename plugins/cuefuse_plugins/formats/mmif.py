@@ -1,17 +1,15 @@
 """MMIF, the interchange format of the CLAMS tools for audiovisual archives."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from cuefuse import Segments, Story, Writer, __version__, times
 from cuefuse_plugins.formats import records
+from cuefuse_plugins.formats.records import Json
 
 SPECIFICATION = "http://mmif.clams.ai/1.2.0"
 VERSIONS = {"TimeFrame": 6, "TimePoint": 5, "Alignment": 1, "VideoDocument": 2, "AudioDocument": 2, "TextDocument": 2}
 RECORDING, VIEW = "d1", "v1"
-
-Json = dict[str, Any]
 
 
 class MmifWriter(Writer):
@@ -33,7 +31,7 @@ class MmifWriter(Writer):
             "documents": [_recording(segments)],
             "views": [{"id": VIEW, "metadata": view, "annotations": annotations}],
         }
-        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+        return records.json_text(document)
 
 
 def _recording(segments: Segments) -> Json:
@@ -64,7 +62,7 @@ def _annotations(story: Story) -> Iterator[Json]:
     )
     if story.key_frame:
         yield _annotation("TimePoint", point, timePoint=times.milliseconds(story.key_frame.time))
-    if said := "\n".join(map(records.spoken, records.paragraphs(story.transcript))):
+    if said := records.transcript_text(story):
         yield _annotation("TextDocument", text, text={"@value": said})
         yield _annotation("Alignment", link, source=frame, target=text)
 

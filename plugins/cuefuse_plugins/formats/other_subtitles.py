@@ -9,7 +9,7 @@ import re
 import warnings
 from bisect import bisect_right
 
-from cuefuse import Content, CuefuseError, LineError, Reader, Text
+from cuefuse import CuefuseError, LineError, Reader, Text
 from cuefuse_plugins.formats.cues import Cue, parse_cues, transcript_of
 
 _SBV_TIMING = re.compile(r"^[ \t]*(\d+:\d+:\d+\.\d+) ?, ?(?=\d+:)", re.MULTILINE)
@@ -24,14 +24,10 @@ class SbvReader(Reader):
     name = "sbv"
     suffixes = (".sbv",)
 
-    def content(self, text: str) -> Content:
-        return "transcript"
-
     def transcript(self, text: str) -> Text:
         if text.strip() and not _SBV_TIMING.search(text):
             raise CuefuseError("there is no cue in it. Each begins with a line like 0:01:02.500,0:01:04.000.")
-        cues = parse_cues(_SBV_TIMING.sub(r"\1 --> ", text).replace("[br]", " "))
-        return transcript_of(cues)
+        return transcript_of(parse_cues(_SBV_TIMING.sub(r"\1 --> ", text).replace("[br]", " ")))
 
 
 class LrcReader(Reader):
@@ -39,9 +35,6 @@ class LrcReader(Reader):
 
     name = "lrc"
     suffixes = (".lrc",)
-
-    def content(self, text: str) -> Content:
-        return "transcript"
 
     def transcript(self, text: str) -> Text:
         lines = []
@@ -64,9 +57,6 @@ class AssReader(Reader):
 
     name = "ass"
     suffixes = (".ass", ".ssa")
-
-    def content(self, text: str) -> Content:
-        return "transcript"
 
     def transcript(self, text: str) -> Text:
         from pysubs2 import SSAFile

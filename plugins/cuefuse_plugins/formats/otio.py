@@ -8,6 +8,7 @@ from typing import Any
 from pydantic_core import from_json
 
 from cuefuse import CuefuseError, Reader, Segment, Segments, Writer, headings, import_extra, times
+from cuefuse_plugins.formats.records import length_of
 from cuefuse_plugins.formats.tiers import without_overlaps
 
 WITHOUT_FRAMES = 1000.0
@@ -48,13 +49,10 @@ class OtioWriter(Writer):
             time = otio.opentime.RationalTime
             return otio.opentime.TimeRange(time(start, rate), time(end - start, rate))
 
-        length = max([meta.get("duration") or 0, *(segment.end for segment in segments)])
-        whole = frames(origin, origin + round(length * rate))
+        whole, media = frames(origin, origin + round(length_of(segments) * rate)), meta.get("media")
         timeline = otio.schema.Timeline(str(meta.get("recording", "")), global_start_time=whole.start_time)
-        is_sound = meta.get("media") and not meta.get("frame_rate")
-        kinds = (
-            ["Audio"] if is_sound else ["Video", "Audio"] if meta.get("media") and not meta.get("mute") else ["Video"]
-        )
+        kinds = ["Video"] if not media or meta.get("frame_rate") else []
+        kinds += ["Audio"] if media and not meta.get("mute") else []
         for kind, tier in product(kinds, without_overlaps(segments)):
             track, reached = otio.schema.Track("Segments", kind=kind), 0
             for segment in tier:
@@ -62,12 +60,10 @@ class OtioWriter(Writer):
                 if start > reached:
                     track.append(otio.schema.Gap(source_range=frames(0, start - reached)))
                 source = otio.schema.MissingReference(available_range=whole)
-                if media := meta.get("media"):
+                if media:
                     source = otio.schema.ExternalReference(Path(media).absolute().as_uri(), whole)
-                facts = {"cuefuse": {"label": segment.label}}
-                track.append(
-                    otio.schema.Clip(headings.heading(segment), source, frames(origin + start, origin + end), facts)
-                )
+                shown, facts = frames(origin + start, origin + end), {"cuefuse": {"label": segment.label}}
+                track.append(otio.schema.Clip(headings.heading(segment), source, shown, facts))
                 reached = end
             timeline.tracks.append(track)
         return f"{otio.core.serialize_json_to_string(timeline)}\n"

@@ -1,11 +1,15 @@
-"""What the writers of stories' records share."""
+"""What writers share: the facts of a recording, and its stories as text."""
 
+import json
 import mimetypes
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from cuefuse import STORY, Segments, Sentence, Story, headings
 from cuefuse.toolkit.tokens import SENTENCE_END, space_between
+
+Json = dict[str, Any]
 
 PARAGRAPH, PAUSE = 500, 2.5
 """A paragraph ends at a full stop after so many letters, or before a pause of so many seconds."""
@@ -40,14 +44,8 @@ def recording_title(segments: Segments) -> str:
 
 
 def length_of(segments: Segments) -> float:
-    return float(
-        max(
-            [
-                segments.meta.get("duration") or segments.describer.duration() or 0,
-                *(segment.end for segment in segments),
-            ]
-        )
-    )
+    stated = segments.meta.get("duration") or segments.describer.duration() or 0
+    return float(max([stated, *(segment.end for segment in segments)]))
 
 
 def media_of(segments: Segments) -> Path | None:
@@ -85,3 +83,11 @@ def paragraphs(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
 
 def spoken(paragraph: Sentence) -> str:
     return f"{paragraph.speaker}: {paragraph.text}" if paragraph.speaker else paragraph.text
+
+
+def transcript_text(story: Story) -> str:
+    return "\n".join(map(spoken, paragraphs(story.transcript)))
+
+
+def json_text(document: Json) -> str:
+    return json.dumps(document, indent=2, ensure_ascii=False, default=str) + "\n"

@@ -9,6 +9,7 @@ from typing import Any
 from unicodedata import east_asian_width, normalize
 
 from cuefuse import Text
+from cuefuse.toolkit.tokens import SENTENCE_END
 
 Row = tuple[float, float, str, str]
 """Start, end, text and speaker. The end is infinite where the file gives none."""
@@ -16,7 +17,6 @@ Row = tuple[float, float, str, str]
 LETTERS_A_SECOND = 12
 """Unhurried speech."""
 _FULL_STOP = re.compile(r"[.。…।][\"'”’»)」]*\s*$")
-_SENTENCE_END = re.compile(r"[.。…।?!？！][\"'”’»)」]*\s*$")
 
 
 def text_of(rows: Iterable[Row], **facts: Any) -> Text:
@@ -45,7 +45,7 @@ def reads_as_speech(rows: Sequence[Row]) -> bool:
     if not rows:
         return False
     firsts, speakers = [row[2].strip().partition("\n")[0] for row in rows], [row[3] for row in rows if row[3]]
-    are_sentences = _share(_SENTENCE_END, firsts) >= 0.6 and _share(_FULL_STOP, firsts) > 0
+    are_sentences = _share(SENTENCE_END, firsts) >= 0.6 and _share(_FULL_STOP, firsts) > 0
     if len(rows) == 1:
         is_turn = rows[0][1] < math.inf or (bool(speakers) and not re.search(r"\d:\d\d", firsts[0]))
         return are_sentences and is_turn and rows[0][0] < 60

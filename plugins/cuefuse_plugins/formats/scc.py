@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cuefuse import Content, LineError, Reader, Text, caption_lines, times
+from cuefuse import LineError, Reader, Text, caption_lines, times
 
 FRAME = 1001 / 30000
 
-_TIMECODE = re.compile(r"(\d\d)[:;](\d\d)[:;]\d\d([:;.,])")
 _PAIR = re.compile("[0-9a-fA-F]{4}")
 
 
@@ -21,21 +20,13 @@ class SccReader(Reader):
 
     name = "scc"
     suffixes = (".scc",)
-
-    def content(self, text: str) -> Content | None:
-        return "transcript" if text.lstrip().startswith("Scenarist_SCC") else None
+    signature = r"\A\s*Scenarist_SCC"
 
     def transcript(self, text: str) -> Text:
-        return replace(
-            caption_lines(_byte_pairs(text)), meta={"programme_start": _programme_start(text), "keeps_timecode": True}
-        )
-
-
-def _programme_start(text: str) -> float:
-    """Broadcast masters start on a whole hour of timecode, usually 01 or 10, after up to two minutes of leader."""
-    first = _TIMECODE.search(text)
-    hour = first and int(first[1]) + (int(first[2]) >= 58)
-    return (times.timecode_frames(f"{hour:02}:00:00{first[3]}00", 30) or 0) * FRAME if first else 0.0
+        pairs, first = list(_byte_pairs(text)), re.search(r"\d\d[:;]\d\d[:;]\d\d([:;.,])", text)
+        hour = (times.timecode_frames(f"01:00:00{first[1] if first else ':'}00", 30) or 0) * FRAME  # less if it drops
+        start = times.programme_start(pairs[0][0], hour=hour) if pairs else 0.0
+        return replace(caption_lines(pairs), meta={"programme_start": start, "keeps_timecode": True})
 
 
 def _byte_pairs(text: str) -> Iterator[tuple[float, int, int]]:

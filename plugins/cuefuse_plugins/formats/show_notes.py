@@ -47,14 +47,14 @@ class ShowNotesReader(Reader):
         return Segments(headings.from_headings(segments))
 
 
-class _Chapter(NamedTuple):
+class _Stamp(NamedTuple):
     line: int
     start: str
     end: str | None
     title: str
 
 
-def _chapters(text: str) -> list[_Chapter]:
+def _chapters(text: str) -> list[_Stamp]:
     """From the lines in whichever style is the commonest. "Recorded at 10:30" is then just prose."""
     if not text.isascii():
         text = _WIDE_TIME.sub(lambda time: normalize("NFKC", time[0]).replace("【", "[").replace("】", "]"), text)
@@ -63,7 +63,7 @@ def _chapters(text: str) -> list[_Chapter]:
     styles = (_TIME_FIRST, _TIME_LAST, _TIME_BETWEEN)
     matches = max(({n: match for n, line in timed if (match := style.fullmatch(line))} for style in styles), key=len)
     chapters = [
-        _Chapter(n, m["start"], m["end"], " - ".join(filter(None, [m.groupdict().get("before"), m["title"].strip()])))
+        _Stamp(n, m["start"], m["end"], " - ".join(filter(None, [m.groupdict().get("before"), m["title"].strip()])))
         for n, m in matches.items()
     ]
     run_on = [chapter for n, line in enumerate(lines, 1) if line.count(":") > 1 for chapter in _run_on(n, line)]
@@ -75,7 +75,7 @@ def _chapters(text: str) -> list[_Chapter]:
     return [] if is_prose else _with_titles_from_other_lines(chapters, lines)
 
 
-def _run_on(number: int, line: str) -> list[_Chapter]:
+def _run_on(number: int, line: str) -> list[_Stamp]:
     """Podcast apps and feeds lose the line ends: "(0:00) Welcome (0:32) Tomatoes"."""
     parts = _AMONG_WORDS.split(line)
     stamps, words = parts[1::2], [part.strip(" \t-–—|•·,;:") for part in parts[::2]]
@@ -84,10 +84,10 @@ def _run_on(number: int, line: str) -> list[_Chapter]:
     if not is_list or starts != sorted(set(starts)) or any(each in ("", "to") for each in words[1:-1]):
         return []
     titles = words[1:] if words[-1].strip(".") else words[:-1]
-    return [_Chapter(number, stamp, None, title) for stamp, title in zip(stamps, titles, strict=True)]
+    return [_Stamp(number, stamp, None, title) for stamp, title in zip(stamps, titles, strict=True)]
 
 
-def _with_titles_from_other_lines(chapters: list[_Chapter], lines: list[str]) -> list[_Chapter]:
+def _with_titles_from_other_lines(chapters: list[_Stamp], lines: list[str]) -> list[_Stamp]:
     """A time alone has its title below it, unless every one has it above."""
     timed = {chapter.line for chapter in chapters}
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, ClassVar
 
+import numpy as np
+
 from cuefuse import (
     STORY,
     Content,
@@ -42,18 +44,8 @@ END = (
 )
 DURATION = ("duration", "length")
 LABEL = ("label", "type", "class", "kind", "category")
-TITLE = (
-    "title",
-    "chapter_title",
-    "marker_name",
-    "headline",
-    "name",
-    "topic",
-    "chapter",
-    "story",
-    "text",
-    "description",
-)
+SURELY_TITLE = ("title", "chapter_title", "marker_name")
+TITLE = (*SURELY_TITLE, "headline", "name", "topic", "chapter", "story", "text", "description")
 SPEECH = ("text", "transcript", "word", "utterance", "sentence")
 SPEAKER = ("speaker", "speaker_name")
 CONFIDENCE, CHECKED, START_CHECKED, DISMISSED = "confidence", "checked", "start_checked", "dismissed"
@@ -74,43 +66,40 @@ class CsvReader(TimecodeReader):
         if not _MAY_BE_SPEECH.search(text[:2000]):
             return "labels"
         with suppress(CuefuseError):
-            opening = text if len(text) < OPENING else text[:OPENING].rpartition("\n")[0]
-            sheet = _sheet(opening)
-            if sheet.find(*SPEECH) is not None and sheet.find("label", *TITLE[: TITLE.index("headline")]) is None:
-                rows = _speech(in_seconds(sheet, _TIMES, self.frame_rate or 100)[0])
-                are_words = sheet.find("word", *SPEAKER) is not None
-                return (
-                    "transcript" if are_words or is_prose_in_milliseconds(rows) or reads_as_speech(rows) else "labels"
-                )
+            sheet = _sheet(text if len(text) < OPENING else text[:OPENING].rpartition("\n")[0])
+            if sheet.find(*SPEECH) is not None and sheet.find("label", *SURELY_TITLE) is None:
+                rows = _rows(in_seconds(sheet, _TIMES, self.frame_rate or 100)[0])
+                if sheet.find("word", *SPEAKER) is not None or is_prose_in_milliseconds(rows) or reads_as_speech(rows):
+                    return "transcript"
         return "labels"
 
     def transcript(self, text: str) -> Text:
         sheet, meta = in_seconds(_sheet(text), _TIMES, self.frame_rate)
         if sheet.find(*SPEECH) is None:
             raise CuefuseError("holds labels, not a transcript: there is no column 'text'.")
-        rows = _speech(sheet)
+        rows = _rows(sheet)
         return text_of(from_milliseconds(rows) if are_milliseconds(rows) else rows, **meta)
 
     def labels(self, text: str) -> Segments:
         sheet, meta = in_seconds(_sheet(text), _TIMES, self.frame_rate)
         sheet = without_marker_types(sheet)
-        starts = sheet.times(sheet.column(*START)).tolist()
-        ends = _ends(sheet, starts)
-        if sheet.find(*SPEECH) is not None and is_prose_in_milliseconds(_speech(sheet)):
-            starts, ends = ([time / 1000 for time in column] for column in (starts, ends))
-        labels = _in_one_case([headings.label_named(label) for label in sheet.texts(sheet.find(*LABEL))])
-        titles = sheet.texts(sheet.find(*TITLE))
-        confidence = sheet.find(CONFIDENCE)
-        confidences = [math.nan] * len(starts) if confidence is None else sheet.numbers(confidence).tolist()
-        segments = []
-        for start, end, label, title, sure, review, line in zip(
-            starts, ends, labels, titles, confidences, _reviews(sheet), sheet.lines, strict=True
-        ):
-            if math.isnan(start):
-                raise LineError(line, "this row has no start.")
-            end = math.inf if math.isnan(end) else end
-            segments.append(Segment(start, end, label, title, None if math.isnan(sure) else sure, line, **review))
-        if any(labels) or (sheet.find(CHECKED) is not None and sheet.find(*LABEL) is not None):
+        rows = _rows(sheet)
+        rows = from_milliseconds(rows) if is_prose_in_milliseconds(rows) else rows
+        fields: dict[str, list[Any]] = {
+            "label": _in_one_case([headings.label_named(label) for label in sheet.texts(sheet.find(*LABEL))]),
+            "title": sheet.texts(sheet.find(*TITLE)),
+            "line": sheet.lines,
+            CHECKED: _checks(sheet, CHECKED),
+            START_CHECKED: list(map(bool, _checks(sheet, START_CHECKED))),
+            DISMISSED: _dismissed(sheet),
+            "notes": _notes(sheet),
+        }
+        if (column := sheet.find(CONFIDENCE)) is not None:
+            fields[CONFIDENCE] = [None if math.isnan(sure) else sure for sure in sheet.numbers(column).tolist()]
+        segments = [
+            Segment(*row[:2], **{name: cells[n] for name, cells in fields.items()}) for n, row in enumerate(rows)
+        ]
+        if any(fields["label"]) or (sheet.find(CHECKED) is not None and sheet.find(*LABEL) is not None):
             # In corrections, a row with no label is a gap between labels.
             labelled = (s if s.label or s.checked is not None else replace(s, label=STORY) for s in segments)
             return Segments(labelled, meta=meta)
@@ -148,30 +137,19 @@ def _sheet(text: str) -> Sheet:
     return sheet if start is None or any(row[start][:1].isdigit() for row in sheet.rows[len(body.rows) :]) else body
 
 
-def _speech(sheet: Sheet) -> list[Row]:
-    starts = sheet.times(sheet.column(*START)).tolist()
-    for start, line in zip(starts, sheet.lines, strict=True):
-        if math.isnan(start):
-            raise LineError(line, "this row has no start.")
-    ends = [math.inf if math.isnan(end) else end for end in _ends(sheet, starts)]
-    return list(zip(starts, ends, sheet.texts(sheet.find(*SPEECH)), sheet.texts(sheet.find(*SPEAKER)), strict=True))
-
-
-def _ends(sheet: Sheet, starts: list[float]) -> list[float]:
-    if (end := sheet.find(*END)) is not None:
-        return list(sheet.times(end).tolist())
-    if (duration := sheet.find(*DURATION)) is not None:
-        return [round(start + length, 9) for start, length in zip(starts, sheet.times(duration).tolist(), strict=True)]
-    return [math.nan] * len(starts)
-
-
-def _reviews(sheet: Sheet) -> list[dict[str, Any]]:
-    """For each row, what a person has added to it, as fields of a segment."""
-    fields = zip(_checks(sheet, CHECKED), _checks(sheet, START_CHECKED), _dismissed(sheet), _notes(sheet), strict=True)
-    return [
-        {"checked": checked, "start_checked": bool(start_checked), "dismissed": dismissed, "notes": notes}
-        for checked, start_checked, dismissed, notes in fields
-    ]
+def _rows(sheet: Sheet) -> list[Row]:
+    """Each row's times, and any speech and speaker."""
+    starts = sheet.times(sheet.column(*START))
+    for row in np.flatnonzero(np.isnan(starts)):
+        raise LineError(sheet.lines[row], "this row has no start.")
+    ends = np.full(len(starts), math.inf)
+    if (column := sheet.find(*END)) is not None:
+        ends[:] = sheet.times(column)
+    elif (column := sheet.find(*DURATION)) is not None:
+        ends[:] = (starts + sheet.times(column)).round(9)
+    ends[np.isnan(ends)] = math.inf
+    speech, speakers = sheet.texts(sheet.find(*SPEECH)), sheet.texts(sheet.find(*SPEAKER))
+    return list(zip(starts.tolist(), ends.tolist(), speech, speakers, strict=True))
 
 
 def _dismissed(sheet: Sheet) -> list[tuple[float, ...]]:

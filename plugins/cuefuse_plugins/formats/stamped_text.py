@@ -63,13 +63,18 @@ class WhisperLogReader(Reader):
 
     name = "log"
     suffixes = (".log", ".txt")
-
-    def content(self, text: str) -> Content | None:
-        # Chapters may be typed with an arrow too, but not to a hundredth of a second.
-        return "transcript" if re.search(r"\[\s?[\d:]+[.,]\d\d+s?\s--?>\s\d", text[:OPENING]) else None
+    # Chapters may be typed with an arrow too, but not to a hundredth of a second.
+    signature = r"\[\s?[\d:]+[.,]\d\d+s?\s--?>\s\d"
 
     def transcript(self, text: str) -> Text:
-        if not (cues := _logged(text)):
+        cues = []
+        for number, line in enumerate(_as_typed(text).split("\n"), 1):
+            if "->" in line and (match := _LOGGED.search(line)):  # a progress bar may stand before it
+                start, end = times.typed_seconds(match[1]), times.typed_seconds(match[2])
+                if start is None or end is None:
+                    raise LineError(number, "its times must look like [00:01.000 --> 00:04.000].")
+                cues.append(Cue(start, end, match[3].removeprefix(" " if match[3].startswith("  ") else "")))
+        if not cues:
             raise CuefuseError("no line is like [00:01.000 --> 00:04.000] Words.")
         return transcript_of(cues)
 
@@ -80,17 +85,6 @@ class _Turn:
     end: float
     speaker: str
     lines: list[str]
-
-
-def _logged(text: str) -> list[Cue]:
-    cues = []
-    for number, line in enumerate(_as_typed(text).split("\n"), 1):
-        if "->" in line and (match := _LOGGED.search(line)):  # a progress bar may stand before it
-            start, end = times.typed_seconds(match[1]), times.typed_seconds(match[2])
-            if start is None or end is None:
-                raise LineError(number, "its times must look like [00:01.000 --> 00:04.000].")
-            cues.append(Cue(start, end, match[3].removeprefix(" " if match[3].startswith("  ") else "")))
-    return cues
 
 
 def _as_typed(text: str) -> str:

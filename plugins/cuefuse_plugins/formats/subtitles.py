@@ -37,10 +37,8 @@ class SrtReader(Reader):
     def labels(self, text: str) -> Segments:
         segments = []
         for cue, line in zip(parse_cues(text), timing_lines(text), strict=True):
-            label = _LABELLED.fullmatch(cue.identifier)
-            segments.append(
-                Segment(*cue[:2], html.unescape(label[1]) if label else "", plain(cue.payload.strip()), line=line)
-            )
+            label = html.unescape(match[1]) if (match := _LABELLED.fullmatch(cue.identifier)) else ""
+            segments.append(Segment(cue.start, cue.end, label, plain(cue.payload.strip()), line=line))
         return Segments(headings.from_headings(segments))
 
     def transcript(self, text: str) -> Text:
@@ -110,10 +108,8 @@ class SrtWriter(_SubtitleWriter):
         cues, speaker = [], ""
         for rows in _readable_cues(track, self.cue_characters, self.cue_seconds):
             text = rows[0][2] + "".join(space_between(a[2], b[2]) + b[2] for a, b in pairwise(rows))
-            if track.meta.get("names_in_text") and rows[0][3] not in (
-                "",
-                speaker,
-            ):  # as the file that was read had them
+            # As the file that was read had them.
+            if track.meta.get("names_in_text") and rows[0][3] not in ("", speaker):
                 speaker = rows[0][3]
                 text = f"{speaker}: {text}"
             cues.append((rows[0][0], rows[-1][1], text))

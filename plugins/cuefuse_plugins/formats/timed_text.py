@@ -7,16 +7,14 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
+from xml.etree.ElementTree import Element, ElementTree
 
-from cuefuse import Content, CuefuseError, Reader, Text, times
+from cuefuse import CuefuseError, Reader, Text, times
 from cuefuse_plugins.formats.cues import Cue, plain, transcript_of
 from cuefuse_plugins.formats.markup import XmlReader, local_name
 from cuefuse_plugins.formats.rows import Row, clipped, text_of
 from cuefuse_plugins.formats.word_pieces import whole_words
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +33,8 @@ class TtmlReader(XmlReader):
     name = "ttml"
     suffixes = (".ttml", ".ttml2", ".dfxp", ".itt", ".xml")
     roots = ("tt",)
-    holds = "transcript"
 
     def transcript(self, text: str) -> Text:
-        from xml.etree.ElementTree import ElementTree
-
         from ttconv.imsc.reader import to_model
 
         document = self.document(text)
@@ -50,9 +45,8 @@ class TtmlReader(XmlReader):
         if faults:
             raise CuefuseError(f"its times cannot be read: {faults[0][:200]}.")
         first, is_timecode = min((cue.start for cue in cues), default=0), stated.get("timeBase") == "smpte"
-        is_slow = (
-            is_timecode and "1001" in stated.get("frameRateMultiplier", "") and "NTSC" not in stated.get("dropMode", "")
-        )
+        is_ntsc = "1001" in stated.get("frameRateMultiplier", "")
+        is_slow = is_timecode and is_ntsc and "NTSC" not in stated.get("dropMode", "")
         start = times.programme_start(first, hour=3603.6 if is_slow else 3600)
         is_master = start and (is_timecode or start >= 10 * 3600 or re.search(r"\d\d:\d\d:\d\d:\d\d", text))
         return transcript_of(cues, language=stated.get("lang") or None, programme_start=start if is_master else None)
@@ -63,12 +57,10 @@ class StlReader(Reader):
 
     name = "stl"
     suffixes = (".stl",)
+    signature = r"(?s)\A...STL"
 
     def decode(self, data: bytes, encoding: str | None) -> str:
         return data.decode("latin-1")  # a character for each byte: the file names its own character set
-
-    def content(self, text: str) -> Content | None:
-        return "transcript" if text[3:6] == "STL" else None
 
     def transcript(self, text: str) -> Text:
         from ttconv.stl.datafile import DataFile
@@ -103,10 +95,7 @@ class YouTubeXmlReader(XmlReader):
     name = "srv3"
     suffixes = (".srv1", ".srv2", ".srv3", ".ytt", ".xml")
     roots = ("timedtext", "transcript")
-    holds = "transcript"
-
-    def content(self, text: str) -> Content | None:
-        return super().content(text) if re.search(r"<timedtext|<text [^>]{0,50}start=", text[:20_000]) else None
+    signature = r"<timedtext|<text [^>]{0,50}start="
 
     def transcript(self, text: str) -> Text:
         rows: list[Row] = []
@@ -126,14 +115,14 @@ class YouTubeXmlReader(XmlReader):
         return text_of(clipped(rows))
 
 
-def _number(element: "Element", name: str, default: float | None = None) -> float:
+def _number(element: Element, name: str, default: float | None = None) -> float:
     number = times.typed_seconds(element.get(name, "")) if name in element.attrib else default
     if number is None:
         raise CuefuseError(f"a cue has {name}={element.get(name, '')[:40]!r}, which is not a time.")
     return number
 
 
-def _keep_times_and_words(document: "Element") -> None:
+def _keep_times_and_words(document: Element) -> None:
     """Leaves TTML as ttconv wants it: in today's namespace, with times in full, and with no style to fault."""
     agents = {_attributes(a).get("id"): "".join(a.itertext()).strip() for a in document.iterfind(".//{*}agent")}
     document[:] = document.findall("{*}body")
@@ -163,7 +152,7 @@ def _keep_times_and_words(document: "Element") -> None:
     document.attrib = parameters | {"{http://www.w3.org/XML/1998/namespace}lang": ""}
 
 
-def _attributes(element: "Element") -> dict[str, str]:
+def _attributes(element: Element) -> dict[str, str]:
     return {local_name(name): value for name, value in element.attrib.items()}
 
 

@@ -32,11 +32,8 @@ class YouTubeWriter(Writer):
             log.warning("YouTube shows chapters only when there are three or more. These make %d.", len(chapters))
         lines = []
         for number, (start, segment) in enumerate(chapters, 1):
-            title = (
-                f"Chapter {number}"
-                if headings.heading(segment) == STORY
-                else headings.one_line(headings.heading(segment))
-            )
+            heading = headings.one_line(headings.heading(segment))
+            title = f"Chapter {number}" if heading == STORY else heading
             lines.append(f"{clock(start)} {title.translate(_ALLOWED)}\n")
         return "".join(lines)
 

@@ -49,7 +49,7 @@ def programme_start(first: float, *, hour: float = 3600) -> float:
 
     `first` is the first time in the file, and `hour` the seconds that an hour of its timecode lasts.
     """
-    return int(first / hour + 2 / 60) * hour
+    return int((first + 0.1) / hour + 2 / 60) * hour  # 58:00:00 may be rounded down, or lose two dropped frames
 
 
 def seconds_text(seconds: float) -> str:
