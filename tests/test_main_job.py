@@ -142,6 +142,7 @@ def test_the_cache_command_shows_and_clears(cli, tmp_path, empty_cache):
         (["segment", "show.vtt", "-o", "show.chapters.csv"], "never written over"),
         (["segment", "show.vtt", "-o", "show.vtt"], "never written over"),
         (["segment", "show.vtt", "-m", "show.vtt"], "show.vtt: cannot be opened as a model"),
+        (["predict", "show.chapters.csv", "-m", "show.vtt"], "show.vtt: cannot be opened as a model"),
         (["extract", "show.vtt", "words", "-m", "show.vtt"], "show.vtt: cannot be opened as a model"),
         (["extract", "show.vtt", "shots"], "show.vtt: has no 'shots'"),
         (["extract", "show.vtt", "shost"], "Did you mean 'shots'?"),

@@ -22,7 +22,7 @@ from .base.version import __version__ as __version__
 from .base.weights import WeightsName as WeightsName
 from .base.weights import converted_weights_folder as converted_weights_folder
 from .base.weights import fetch_weights as fetch_weights
-from .config.problems import PipelineError as PipelineError
+from .config.layers import PipelineError as PipelineError
 from .evaluation.boundaries import boundary_counts as boundary_counts
 from .evaluation.boundaries import match_times as match_times
 from .evaluation.comparison import compare as compare

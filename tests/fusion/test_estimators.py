@@ -50,7 +50,6 @@ def test_fusions_nest_and_take_any_scikit_learn_classifier(table):
     words = EarlyFusion({"words": [4, 5]}, binarizer="quantiles", classifier="maxent")
     fusion = LateFusion({"sound": [0, 1], "picture": (inner, [2, 3]), "words": words}).fit(X, y)
     assert fusion.score(new, truth) > 0.9
-    assert fusion.fusion_.foreign() == [repr(forest)]
     assert fusion.fusion_.branches["picture"].branches["motion"].columns == [3]
     assert any("x4 is over" in line for line in fusion.describe())
 

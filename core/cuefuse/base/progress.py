@@ -11,11 +11,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Listener = Callable[[str, float | None], None]
+Callback = Callable[[str, float | None], None]
 """Hears the description of a task, and the share of it that is done if that is known."""
 
 _shown: "list[Progress]" = []
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_listener: ContextVar[Callback | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
@@ -40,7 +40,7 @@ def progress_bars() -> Iterator[None]:
 
 
 @contextmanager
-def reported_to(listener: Listener) -> Iterator[None]:
+def reported_to(listener: Callback) -> Iterator[None]:
     """Tell the listener of the tasks that this block starts, in place of any bars. It may raise to stop them."""
     token = _listener.set(listener)
     try:

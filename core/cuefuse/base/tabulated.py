@@ -1,14 +1,14 @@
-"""Results that print as a table, show themselves in a notebook and convert to a data frame."""
+"""Results that print as a plain table, show themselves in a notebook and convert to a data frame."""
 
 import html
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
-
-from cuefuse.base.terminal import printable, table_lines
 
 if TYPE_CHECKING:
     import pandas
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Tabulated(ABC):
@@ -41,13 +41,17 @@ class Tabulated(ABC):
         return "\n\n".join(filter(None, map("\n".join, parts)))
 
     def _repr_html_(self) -> str:
-        def tagged(tag: str, texts: Sequence[str]) -> str:
-            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
-
+        """Each cell names its column, so that a page can show each row as a card in a narrow window."""
         header, rows = self.cells()
-        body = "".join(f"<tr>{tagged('td', row)}</tr>" for row in rows)
-        table = f"<table><thead><tr>{tagged('th', header)}</tr></thead><tbody>{body}</tbody></table>"
-        return tagged("p", [self.heading()]) + table + tagged("p", self.notes())
+        names = list(map(html.escape, header))
+
+        def cells(row: Sequence[str]) -> str:
+            named = zip(names, map(html.escape, row), strict=True)
+            return "".join(f'<td data-column="{name}">{text}</td>' for name, text in named)
+
+        head, body = "".join(f"<th>{name}</th>" for name in names), "".join(f"<tr>{cells(row)}</tr>" for row in rows)
+        heading, *notes = (f"<p>{html.escape(text)}</p>" for text in (self.heading(), *self.notes()))
+        return f"{heading}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{''.join(notes)}"
 
 
 def cell_text(value: object) -> str:
@@ -55,3 +59,15 @@ def cell_text(value: object) -> str:
     if isinstance(value, tuple):
         return " to ".join(map(cell_text, value))
     return "" if value is None else f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def printable(text: str) -> str:
+    """Control characters in users' text never reach the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    """Columns are padded, all but the last."""
+    lines = [list(map(printable, row)) for row in (header, *rows) if row]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return ["  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in lines]

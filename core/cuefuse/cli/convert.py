@@ -22,7 +22,7 @@ from cuefuse.io.media.file import Media
 from cuefuse.io.outputs import Outputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.io.recordings.stems import by_stem
-from cuefuse.model.describing import Telling, described_labels
+from cuefuse.model.describing import RecordSource, described_labels
 from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.streams import MediaInfo
 from cuefuse.timeline.segments import Segments
@@ -90,7 +90,7 @@ def _recording_of(labels: Path, media: Path | None, shared: options.Shared) -> R
     return None
 
 
-def _model_for(recording: Recording, registry: Registry) -> Telling:
+def _model_for(recording: Recording, registry: Registry) -> RecordSource:
     from cuefuse.model.segmenter import Segmenter  # only for a writer that reads records
 
     return Segmenter(registry=registry).model_for(recording)

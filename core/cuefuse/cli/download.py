@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from cuefuse.cli import options
-from cuefuse.model.describing import TRACKS
+from cuefuse.model.describing import record_tracks
 from cuefuse.model.loading import load_pipeline
 from cuefuse.model.segmenter import DEFAULT_PRESET
 
@@ -18,6 +18,7 @@ def download(
     """Fetch every pretrained model that a pipeline may need, so that it then runs with no network."""
     pipeline = load_pipeline(shared.model or shared.pipeline or DEFAULT_PRESET, **shared.setup)
     pipeline.download()
-    for extractor in pipeline.track_index.providers.behind(TRACKS) if records else ():
+    tracks = record_tracks(pipeline.registry).values() if records else ()
+    for extractor in pipeline.track_index.providers.behind(tracks):
         extractor.download()
     print("All the weights are here.")

@@ -110,7 +110,7 @@ class Shared:
     @property
     def setup(self) -> dict[str, Any]:
         """The keywords with which any pipeline or model is loaded."""
-        from cuefuse.config.vocabulary import with_vocabulary
+        from cuefuse.config.layers import with_vocabulary
 
         overrides = assignments(self.set, "--set", "extractors.whisper.model=small")
         return {"overrides": with_vocabulary(overrides, self.names), "registry": self.registry}

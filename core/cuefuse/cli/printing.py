@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from cuefuse.base.terminal import printable, table_lines
+from cuefuse.base.tabulated import printable, table_lines
 
 if TYPE_CHECKING:
     from cuefuse.timeline.segments import Segments

@@ -10,9 +10,8 @@ from pydantic import ValidationError
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.config.format1.pipelines import up_to_date
-from cuefuse.config.layers import Layer, merged
+from cuefuse.config.layers import Layer, PipelineError, merged
 from cuefuse.config.normalising import strings_in
-from cuefuse.config.problems import PipelineError
 from cuefuse.config.spec import Spec
 from cuefuse.config.wiring import unmet_wants
 from cuefuse.extraction.providers import Providers

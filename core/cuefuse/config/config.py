@@ -10,9 +10,8 @@ import numpy as np
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.config import saving
 from cuefuse.config.checking import check
-from cuefuse.config.layers import Layer, load_layers
-from cuefuse.config.normalising import plugins_in, strings_in
-from cuefuse.config.problems import PipelineError
+from cuefuse.config.layers import Layer, PipelineError, load_layers
+from cuefuse.config.normalising import estimators_in, plugins_in, strings_in
 from cuefuse.config.wiring import learners_behind
 from cuefuse.extraction.cache import Cache
 from cuefuse.extraction.engine import Extraction
@@ -102,12 +101,8 @@ class Config:
         weights = [file for path in local for file in (path.glob("*") if path.is_dir() else [path])]
         return [*layers, *plugins, *self.registry.catalogues, *weights]
 
-    def foreign(self) -> list[str]:
-        """The scikit-learn objects that stand in for plugins."""
-        return self.spec.fusion.build(lambda branch: ([], [])).foreign() if self.spec.fusion else []
-
     def require_saveable(self) -> None:
-        if foreign := self.foreign():
+        if foreign := list(map(repr, estimators_in(self.spec))):
             raise CuefuseError(
                 f"{', '.join(foreign)} cannot be saved, as a model file holds no pickles. Use a classifier plugin."
             )

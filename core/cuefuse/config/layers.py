@@ -1,7 +1,8 @@
 """A pipeline as layers: the presets and files that it extends, itself, and the user's overrides."""
 
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,13 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.config.normalising import decoder_settings, normalised
+from cuefuse.plugin.problems import Problem
 from cuefuse.plugin.registry import Registry
 
 MAX_LAYERS = 10
 ONE_OF = ("fusion", "classifier", "binarizer", "combiner", "decoder", "distance")
 """Settings that hold one choice: another choice replaces it, while the same one is merged."""
+MAX_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -110,3 +113,27 @@ def merge(base: Any, over: Any, key: object = None) -> Any:
         for name, value in joined.items()
         if value is not False or key not in ("learners", "branches", "added")
     }
+
+
+class PipelineError(CuefuseError):
+    """A pipeline has problems. The message lists them all, each with the file and the line that it comes from."""
+
+    @classmethod
+    def listing(cls, problems: list[Problem], layers: list[Layer]) -> "PipelineError":
+        placed = []
+        for problem in dict.fromkeys(problems):
+            # The layer that wrote most of the path is the one to mend; of equals, the last.
+            document = max((layer.document for layer in reversed(layers)), key=lambda d: d.locate(problem.location)[0])
+            line = document.locate(problem.location)[1]
+            placed.append((document.name, line, f"{document.place(problem.location)}: {problem}"))
+        lines = [text for *_, text in sorted(placed)]
+        if len(lines) == 1:
+            return cls(lines[0])
+        return cls("\n  ".join([f"the pipeline has {len(lines)} problems:", *lines[:MAX_LISTED]]))
+
+
+def with_vocabulary(overrides: Mapping[str, Any] | None, vocabulary: str | Iterable[str]) -> dict[str, Any]:
+    """Adds the names that Whisper is to expect. An entry may hold several, between commas or on lines of their own."""
+    text = vocabulary if isinstance(vocabulary, str) else "\n".join(vocabulary)
+    names = list(dict.fromkeys(filter(None, map(str.strip, re.split(r"[,\n，、]", text)))))
+    return {**(overrides or {}), **({"extractors.whisper.vocabulary": names} if names else {})}

@@ -72,5 +72,10 @@ def plugins_in(settings: Any) -> list[Plugin]:
     return [value for value in _values_in(settings) if isinstance(value, Plugin)]
 
 
+def estimators_in(settings: Any) -> list[Any]:
+    """The scikit-learn objects that stand in for plugins, and keep a pipeline from being saved."""
+    return [value for value in _values_in(settings) if hasattr(value, "get_params")]
+
+
 def strings_in(settings: Any) -> set[str]:
     return {os.fspath(value) for value in _values_in(settings) if isinstance(value, str | os.PathLike)}

@@ -72,7 +72,7 @@ class Comparison(Tabulated):
         """One page that needs no other file, with the table and the precision-recall, ROC and learning curves."""
         from cuefuse.evaluation.page import comparison_page
 
-        return comparison_page(self, self._ranked(), self.learning, self.unit)
+        return comparison_page(self._repr_html_(), self._ranked(), self.learning, self.unit)
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         outputs.save("comparison", path, self.to_html(), (), overwrite)

@@ -12,7 +12,6 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from cuefuse.base.tabulated import Tabulated
 from cuefuse.evaluation.report import Report
 
 MOST_POINTS = 400
@@ -84,9 +83,9 @@ class Stroke(NamedTuple):
 
 
 def comparison_page(
-    table: Tabulated, reports: Mapping[str, Report], by_size: Mapping[str, Mapping[int, float]], unit: str
+    table: str, reports: Mapping[str, Report], by_size: Mapping[str, Mapping[int, float]], unit: str
 ) -> str:
-    """The best of the `reports` is first. `by_size` gives F1 by the number of training items, which `unit` names."""
+    """`table` is HTML. The best report is first. `by_size` gives F1 by the number of training items, or `unit`."""
     curves = {name: report.curves for name, report in reports.items() if report.curves}
     growing = {name: points for name, points in by_size.items() if np.isfinite(list(points.values())).sum() > 1}
     palette = matplotlib.color_sequences["tab10"] + matplotlib.color_sequences["Dark2"]
@@ -108,23 +107,10 @@ def comparison_page(
         else f"<p>There are none, since only one number of training {unit} could be scored.</p>",
     }
     return PAGE.format(
-        table=_table(table),
+        table=table,
         legend="".join(f"<li>{stroke.sample()}{html.escape(name)}</li>" for name, stroke in strokes.items()),
         charts="".join(f"<section><h2>{title}</h2>{content}</section>" for title, content in charts.items()),
     )
-
-
-def _table(table: Tabulated) -> str:
-    """Each cell knows its column, so that a narrow window can show each row as a card."""
-    columns, rows = table.cells()
-    names = [html.escape(column) for column in columns]
-    cells = (
-        "".join(f'<td data-column="{name}">{html.escape(text)}</td>' for name, text in zip(names, row, strict=True))
-        for row in rows
-    )
-    head, body = "".join(f"<th>{name}</th>" for name in names), "".join(f"<tr>{row}</tr>" for row in cells)
-    heading, *notes = (f"<p>{html.escape(text)}</p>" for text in (table.heading(), *table.notes()))
-    return f"{heading}<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{''.join(notes)}"
 
 
 def _chart(lines: Lines, strokes: Mapping[str, Stroke], across: str, up: str, *, marks: float | None = 0.25) -> str:

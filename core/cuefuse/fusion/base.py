@@ -97,10 +97,6 @@ class Fusion(ABC):
         """Whether each row has a value in any column that this fusion reads."""
 
     @abstractmethod
-    def foreign(self) -> list[str]:
-        """The scikit-learn objects inside, which keep it from being saved."""
-
-    @abstractmethod
     def _log_probabilities(self, state: State, X: Floats) -> Floats: ...
 
     @abstractmethod

@@ -12,7 +12,7 @@ from cuefuse.fusion.base import Fusion, HeldOut
 from cuefuse.fusion.calibration import fit_calibration, is_wanted, rescaled
 from cuefuse.fusion.choosing import best_alternative
 from cuefuse.fusion.folds import held_out_folds
-from cuefuse.fusion.foreign import Foreign, as_classifier
+from cuefuse.fusion.foreign import as_classifier
 from cuefuse.fusion.matrices import MOST_CELLS, blocks, dense, is_sparse, known_cells
 from cuefuse.fusion.settings import EarlySettings
 from cuefuse.plugin.tabular import Classifier
@@ -114,9 +114,6 @@ class Early(Fusion):
 
     def has_evidence(self, X: Floats) -> Array:
         return known_cells(self._own_columns(X, compact=self._stays_compact(X)), axis=1)
-
-    def foreign(self) -> list[str]:
-        return [repr(self.classifier.estimator)] if isinstance(self.classifier, Foreign) else []
 
     def _stays_compact(self, X: Any) -> bool:
         """A large table of bytes, or a large sparse one, goes to the classifier as it is if the classifier can."""

@@ -68,10 +68,6 @@ class Late(Fusion):
     def has_evidence(self, X: Floats) -> Array:
         return np.asarray(np.any([branch.has_evidence(X) for branch in self.branches.values()], axis=0))
 
-    def foreign(self) -> list[str]:
-        inside = [value for _, value in self.settings.combiner if hasattr(value, "get_params")]
-        return [*map(repr, inside), *(found for branch in self.branches.values() for found in branch.foreign())]
-
     def branch_log_odds(self, state: State, X: Floats) -> dict[str, Floats]:
         """Each usable branch's own calibrated log-odds, NaN where it is missing."""
         return {name: odds.log_odds(scores) for name, scores in self._branch_scores(state, X).items()}

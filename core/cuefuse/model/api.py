@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
-from cuefuse.config.vocabulary import with_vocabulary
+from cuefuse.config.layers import with_vocabulary
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.language_model import LanguageModel
 from cuefuse.io.recordings.recording import Recording

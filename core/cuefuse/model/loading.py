@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
+from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
-from cuefuse.config.layers import of_extractors
+from cuefuse.config.layers import PipelineError, of_extractors
 from cuefuse.model.model import Model
 from cuefuse.model.model_file import SUFFIX
 from cuefuse.model.pipeline import Pipeline
@@ -26,16 +27,18 @@ def load(
         return Pipeline.of(source).changed(overrides or {})
     if _is_model(source):
         return Model.load(source, overrides=overrides, registry=registry)
-    return Pipeline.load(source, overrides=overrides, registry=registry)
+    try:
+        return Pipeline.load(source, overrides=overrides, registry=registry)
+    except CuefuseError as error:
+        if isinstance(error, PipelineError) or Path(source).suffix.lower() in ("", ".yaml", ".yml"):
+            raise
+        raise CuefuseError(f"{source}: cannot be opened as a model, nor as a pipeline: {error}") from error
 
 
-def load_as_model(
-    source: Loadable, *, overrides: Mapping[str, Any] | None = None, registry: Registry | None = None
-) -> Pipeline | Model:
-    """As `load`, for what was given as a model: a file that is not named like a pipeline is refused as a model."""
-    if isinstance(source, Config | Model) or Path(source).suffix.lower() in ("", ".yaml", ".yml"):
-        return load(source, overrides=overrides, registry=registry)
-    return Model.load(source, overrides=overrides, registry=registry)
+def one_of(pipeline: Loadable | None, model: Loadable | None) -> Loadable | None:
+    if pipeline is not None and model is not None:
+        raise CuefuseError("give a pipeline or a model, not both.")
+    return model or pipeline
 
 
 def load_pipeline(

@@ -3,11 +3,11 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from cuefuse.base.arrays import State
 from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.version import __version__
 from cuefuse.config.config import Config
-from cuefuse.config.layers import Layer, of_extractors
-from cuefuse.config.problems import PipelineError
+from cuefuse.config.layers import Layer, PipelineError, of_extractors
 from cuefuse.config.wiring import learners_behind
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
@@ -45,6 +44,7 @@ from cuefuse.timeline.trackset import Tracks
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Given = str | os.PathLike[str] | Recording | Tracks
 
 
@@ -191,8 +191,9 @@ class Model:
             segments = decoder.decode(self.state.get("decoder") or {}, scores, tracks, controls or Controls())
             if not (decoder.detects or segments.cover(tracks.duration)):
                 raise PluginError(f"the decoder {decoder.name!r} must cover the recording with gapless segments.")
-        for titler, state in self._titlers_for(tracks):
-            if not all(segment.title for segment in segments):
+        for titler in self.pipeline.spec.titlers:
+            state = self._state_of("titlers", titler.name, titler)
+            if state is not None and can_run(titler, tracks) and not all(segment.title for segment in segments):
                 with as_plugin_error(titler):
                     titled = zip(segments, titler.titles(state, segments, tracks), strict=True)
                     segments = Segments(replace(segment, title=segment.title or title) for segment, title in titled)
@@ -200,21 +201,37 @@ class Model:
 
     def summaries(self, given: Given, segments: Segments, *, cache: Cache | None = None) -> list[str]:
         """A sentence or two on each segment, found or corrected, from the first titler that has any to give."""
-        titlers, summaries = self.pipeline.spec.titlers, [""] * len(segments)
-        tracks = self.tracks(given, [need.track for titler in titlers for need in titler.wants()], cache=cache)
-        segments = segments.closed_at(tracks.duration)
-        for titler, state in self._titlers_for(tracks):
-            if not all(summaries):
-                with as_plugin_error(titler):
-                    offered = zip(summaries, titler.summaries(state, segments, tracks), strict=True)
-                    summaries = [summary or other for summary, other in offered]
-        return summaries
+        titlers = [*((titler.name, titler) for titler in self.pipeline.spec.titlers), *self._quick_titlers()]
+        return self._ask(titlers, "summaries", [""] * len(segments), given, segments, cache)
 
-    def _titlers_for(self, tracks: Tracks) -> Iterator[tuple[Titler, State]]:
-        for titler in self.pipeline.spec.titlers:
-            state = self._state_of("titlers", titler.name, titler)
-            if state is not None and can_run(titler, tracks):
-                yield titler, state
+    def terms(self, given: Given, segments: Segments, *, cache: Cache | None = None) -> list[Sequence[str]]:
+        """Each segment's key terms, from the first quick titler that has any to give."""
+        return self._ask(self._quick_titlers(), "terms", [()] * len(segments), given, segments, cache)
+
+    def _quick_titlers(self) -> list[tuple[str, Titler]]:
+        """The stand-ins for the pipeline's titlers and then for the default ones, by the name of their state."""
+        defaults = (cast(Titler, entry.load()()) for entry in self.pipeline.registry.defaults("titler"))
+        return [(titler.name, titler.quick()) for titler in (*self.pipeline.spec.titlers, *defaults)]
+
+    def _ask(
+        self,
+        titlers: Iterable[tuple[str, Titler]],
+        question: Literal["summaries", "terms"],
+        answers: list[T],
+        given: Given,
+        segments: Segments,
+        cache: Cache | None,
+    ) -> list[T]:
+        """The titlers are asked in turn, until no answer is empty."""
+        for name, titler in titlers:
+            if all(answers):
+                break
+            tracks = self.tracks(given, [need.track for need in titler.wants()], cache=cache)
+            if (state := self._state_of("titlers", name, titler)) is not None and can_run(titler, tracks):
+                with as_plugin_error(titler):
+                    offered = getattr(titler, question)(state, segments.closed_at(tracks.duration), tracks)
+                    answers = [known or other for known, other in zip(answers, offered, strict=True)]
+        return answers
 
     def analyse(self, given: Given, controls: Controls | None = None, *, cache: Cache | None = None) -> Analysis:
         if isinstance(given, Tracks):

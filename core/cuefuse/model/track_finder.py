@@ -7,7 +7,7 @@ from typing import Any
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.model.loading import Loadable, load, load_as_model, load_pipeline
+from cuefuse.model.loading import Loadable, load, load_pipeline, one_of
 from cuefuse.model.model import Model
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
@@ -31,10 +31,7 @@ class TrackFinder:
         overrides: Mapping[str, Any] | None = None,
         registry: Registry | None = None,
     ) -> None:
-        if pipeline is not None and model is not None:
-            raise CuefuseError("give a pipeline or a model, not both.")
-        opened = load_as_model if model else load
-        loaded = opened(model or pipeline or Pipeline(registry=registry), overrides=overrides, registry=registry)
+        loaded = load(one_of(pipeline, model) or Pipeline(registry=registry), overrides=overrides, registry=registry)
         self.pipeline = load_pipeline(loaded)
         if isinstance(track, Extractor):
             extractor, track = track, track.provides()[0].track

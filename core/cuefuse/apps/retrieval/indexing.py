@@ -54,13 +54,13 @@ class Indexer:
         self.registry = registry or Registry.installed()
         self.views = load_views(views, self.registry, pipeline.track_index if is_chosen else None)
         if is_chosen:
-            from cuefuse.model.finished import Finished
+            from cuefuse.model.segmenter import ResultCache
 
             viewed = pipeline.track_index.providers.behind(view.track for view in self.views.views.values())
             wants = (want for extractor in (*pipeline.extractors(), *viewed) for want in extractor.wants())
             self._sidecars = sorted({want.suffix for want in wants if isinstance(want, Sidecar)})
             if any(choice.values()):  # a model that cannot be saved has no key, and shares its entries with none
-                made_with = Finished(pipeline, self.summariser.segmenter.model, viewed).key or secrets.token_hex()
+                made_with = ResultCache(pipeline, self.summariser.segmenter.model, viewed).key or secrets.token_hex()
         others = [code_key(entry) for entry in self.registry.entries if entry.package != BUILT_IN]
         self._maker = key_of(__version__, PINNED, others, made_with)
 

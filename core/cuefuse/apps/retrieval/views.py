@@ -105,8 +105,7 @@ def load_views(path: str | os.PathLike[str] | None, registry: Registry, tracks: 
     except ValidationError as error:
         problems = list(problems_in(error, Views, registry))
     if problems:
-        from cuefuse.config.layers import Layer
-        from cuefuse.config.problems import PipelineError
+        from cuefuse.config.layers import Layer, PipelineError
 
         raise PipelineError.listing(problems, [Layer(document)])
     return views
