@@ -1,6 +1,6 @@
-"""Which command wrote which file, kept in the user's state folder. Without a line here, a file is someone else's.
+"""Which command wrote which file, kept in the user's state folder. Without a note here, a file is someone else's.
 
-A line holds checksums only. Lines are only ever appended, so parallel runs need no lock.
+A note is an empty file, named by checksums. None is ever changed, so parallel runs need no lock.
 """
 
 import hashlib
@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from platformdirs import user_state_path
+
+from cuefuse.base.digests import key_of
 
 log = logging.getLogger(__name__)
 
@@ -25,20 +27,15 @@ def state_folder() -> Path:
 
 def record(path: Path, content: Path, origin: Origin) -> None:
     """Note that `path` is about to hold what `content` does."""
-    ledger, place = _place(path)
     with content.open("rb") as file:
-        row = [place, str(content.stat().st_size), _digest(file), *origin]
-    if row in _rows(path):
-        return
+        folder, opening = _notes_of(path, file)
+        note = folder / "-".join([opening, _digest(file), *origin])
     try:
-        ledger.parent.mkdir(parents=True, exist_ok=True)
-        with ledger.open("a") as lines:
-            lines.write("\n" + " ".join(row))  # the line end first, so that a torn line spoils no other
+        folder.mkdir(parents=True, exist_ok=True)
+        note.touch()
     except OSError as error:
-        log.warning(
-            "%s: cannot be written (%s), so a rerun will need --overwrite. CUEFUSE_STATE moves this folder.",
-            *(ledger.parent, error.strerror),
-        )
+        advice = "so a rerun will need --overwrite. CUEFUSE_STATE moves this folder"
+        log.warning("%s: cannot be written (%s), %s.", state_folder(), error.strerror, advice)
 
 
 def origins_of(path: Path) -> set[Origin]:
@@ -46,26 +43,17 @@ def origins_of(path: Path) -> set[Origin]:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:  # opened first, since a parallel run may replace it
-                size = str(os.fstat(file.fileno()).st_size)
-                rows = [row for row in _rows(path) if row[1] == size]
-                digest = rows and _digest(file)
-            return {(row[3], row[4]) for row in rows if row[2] == digest}
+                folder, opening = _notes_of(path, file)
+                notes = [note.name.split("-") for note in folder.glob(f"{opening}-*-*-*")]
+                digest = notes and _digest(file)  # a large file of another size is not read
+            return {(note[2], note[3]) for note in notes if note[1] == digest}
     return set()
 
 
-def _place(path: Path) -> tuple[Path, str]:
-    """The one of 256 files that holds this path's lines, and what they start with."""
-    place = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]
-    return state_folder() / "written" / place[:2], place
-
-
-def _rows(path: Path) -> list[list[str]]:
-    ledger, place = _place(path)
-    try:
-        lines = ledger.read_text(encoding="ascii", errors="replace").splitlines()
-    except OSError:
-        return []
-    return [row for line in lines if line.startswith(place) and len(row := line.split()) == 5]
+def _notes_of(path: Path, file: BufferedReader) -> tuple[Path, str]:
+    """Which of 256 folders holds the notes on a file of this size at this path, and what their names open with."""
+    key = key_of(os.path.realpath(path), os.fstat(file.fileno()).st_size)[:24]
+    return state_folder() / "results" / key[:2], key
 
 
 def _digest(file: BufferedReader) -> str:

@@ -1,6 +1,5 @@
 """The one rule for writing a user's file: a rerun replaces its own unedited result, and nothing else unasked."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -12,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import replacing
 from cuefuse.io import ledger
@@ -96,7 +96,7 @@ class Outputs:
             scratch.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
 
     def _origin(self) -> ledger.Origin:
-        return _short(self.command), _short(*sorted(set(map(os.path.realpath, self.inputs))))
+        return key_of(self.command), key_of(sorted(set(map(os.path.realpath, self.inputs))))
 
 
 def save(kind: str, path: str | os.PathLike[str], content: str | bytes, read: Iterable[Path], overwrite: bool) -> None:
@@ -111,7 +111,7 @@ def running_program() -> list[Path]:
 
 def is_result_of(command: str, path: Path) -> bool:
     """Whether this command wrote the file as it now is, from any inputs."""
-    return any(origin[0] == _short(command) for origin in ledger.origins_of(path))
+    return any(origin[0] == key_of(command) for origin in ledger.origins_of(path))
 
 
 def is_stream(path: Path) -> bool:
@@ -122,10 +122,6 @@ def is_stream(path: Path) -> bool:
 def _descriptor(path: Path) -> int | None:
     numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,4})", path.as_posix())
     return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(path.as_posix())
-
-
-def _short(*names: str) -> str:
-    return hashlib.sha256(ascii(names).encode()).hexdigest()[:16]
 
 
 def _inode(path: Path) -> tuple[int, int] | None:
