@@ -55,3 +55,9 @@ def test_a_broken_writer_stops_no_other(cli, tmp_path):
     assert (
         cli("convert", tmp_path / "a.csv", "-o", tmp_path / "b.csv", "--registry", tmp_path / "mine.yaml").status == 0
     )
+
+
+def test_a_wrong_name_pattern_is_refused_and_does_not_cost_the_records(cli, saved):
+    saved("talk.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nHi\n")
+    done = cli("convert", saved("talk.chapters.csv", "start,title\n0,One\n"), "-f", "md", "--name-pattern", "%Q")
+    assert done.status == 1 and "a name pattern is made of" in done.err

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 
 from cuefuse import CuefuseError, Segment, Segments, Text, read_labels, read_text, read_transcript, render
-from cuefuse.io.exchange.writing import default_suffix
+from cuefuse.io.exchange.writing import writer_for
 from tests.formats import test_documents, test_markers, test_recognisers, test_subtitles
 
 SEGMENTS = Segments([Segment(0, 20, "story", 'A "b"'), Segment(20, 40.5, "commercial"), Segment(40.5, 70, title="c")])
@@ -46,7 +46,7 @@ OTHERS = {
 
 
 def samples():
-    yield from ((f"a{default_suffix(f)}", lambda f=f: render(SEGMENTS, f), read_labels) for f in FORMATS)
+    yield from ((f"a{writer_for(f, {}).suffix}", lambda f=f: render(SEGMENTS, f), read_labels) for f in FORMATS)
     yield from ((f"a.{f}", lambda f=f: render(WORDS, f), read_transcript) for f in ("vtt", "srt", "json"))
     for name, text in OTHERS.items():
         yield name, lambda text=text: text, read_transcript if name == "a.scc" else read_labels

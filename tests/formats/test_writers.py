@@ -21,7 +21,7 @@ from praatio import textgrid
 from cuefuse import CuefuseError, Points, Segment, Segments, Series, Spans, Text, read_labels, render, write
 from cuefuse.io.exchange.names import is_labels_name
 from cuefuse.io.exchange.reading import is_transcript
-from cuefuse.io.exchange.writing import default_suffix, format_of
+from cuefuse.io.exchange.writing import format_of, writer_for
 
 TITLES = [
     'She said "no", it\'s over',
@@ -42,7 +42,7 @@ FORMATS = [*LOSSLESS, "youtube", "edl", "audacity", "rttm", "srt"]
 
 
 def written(result, format, folder):
-    path = folder / f"talk{default_suffix(format)}"
+    path = folder / f"talk{writer_for(format, {}).suffix}"
     write(result, path, format=format, overwrite=True)
     return path
 

@@ -45,6 +45,10 @@ COMMANDS = {
         "download": "Fetch the weights that a pipeline needs, for working offline.",
     },
 }
+MODULES = dict.fromkeys(COMMANDS["Learn"], "learning") | dict.fromkeys(
+    ("new-plugin", "new-pipeline", "schema"), "authoring"
+)
+"""Any other command has a module of its own name."""
 INTERRUPTED = 130
 
 
@@ -61,13 +65,14 @@ def _top(version: bool = typer.Option(False, "--version", callback=_version, hel
 def application(arguments: Sequence[str]) -> typer.Typer:
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_top)
+    name = arguments[0] if arguments else ""
+    if any(name in commands for commands in COMMANDS.values()):
+        module = importlib.import_module(f"cuefuse.cli.{MODULES.get(name, name)}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
+        return app
     for panel, commands in COMMANDS.items():
         for name, summary in commands.items():
-            if name in arguments[:1]:
-                function = name.replace("-", "_")
-                app.command(name)(getattr(importlib.import_module(f"cuefuse.cli.{function}"), function))
-            elif not any(arguments[:1] == [other] for group in COMMANDS.values() for other in group):
-                app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
+            app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
     return app
 
 

@@ -6,21 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+import cuefuse
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import read_text
 from cuefuse.base.yaml_document import YamlDocument
-from cuefuse.io.language_model import LanguageModel
 from cuefuse.plugin.registry import Registry
-
-if TYPE_CHECKING:  # imported on use, since `cuefuse plugins` must not wait for numpy
-    from cuefuse.extraction.batch.workers import Workers
-    from cuefuse.io.recordings.dataset import Dataset
-    from cuefuse.io.recordings.recording import Recording
-    from cuefuse.plugin.formats import Writer
 
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Media files, transcripts, or folders of them.")]
 Data = Annotated[list[Path], Argument(metavar="DATA...", help="Labelled recordings, folders of them, or tables.")]
@@ -92,10 +86,7 @@ class Shared:
     llm: Annotated[
         str | None, in_panel("Language model", "Send the words to this model, as one more cue.", metavar="MODEL")
     ] = None
-    llm_url: Annotated[
-        str | None,
-        in_panel("Language model", "Its OpenAI-compatible server.", metavar="URL"),
-    ] = None
+    llm_url: Annotated[str | None, in_panel("Language model", "Its OpenAI-compatible server.", metavar="URL")] = None
     jobs: Annotated[
         int | None, in_panel("Running", "Recordings at a time; one a core by default.", "--jobs", "-j", min=1, max=1024)
     ] = None
@@ -136,12 +127,10 @@ class Shared:
         return {name: getattr(self, name) for name in (*SPLITTING, "encoding", "workers")} | self.setup
 
     @property
-    def workers(self) -> "Workers":
-        from cuefuse.extraction.batch.workers import Workers
+    def workers(self) -> "cuefuse.Workers":
+        return cuefuse.Workers(jobs=self.jobs, scheduler=self.scheduler)
 
-        return Workers(jobs=self.jobs, scheduler=self.scheduler)
-
-    def writer(self, output: Path | None, *, is_folder: bool = False) -> "Writer | None":
+    def writer(self, output: Path | None, *, is_folder: bool = False) -> "cuefuse.Writer | None":
         """That of -f, or else of the output's name. None stands for a table on the screen."""
         from cuefuse.io.exchange.writing import format_of, writer_for
         from cuefuse.io.outputs import is_stream
@@ -161,15 +150,13 @@ class Shared:
             raise CuefuseError(
                 "give --llm and --llm-url together, as in --llm qwen3 --llm-url http://localhost:11434/v1."
             )
-        llm = LanguageModel(self.llm, self.llm_url) if self.llm and self.llm_url else None
+        llm = cuefuse.LanguageModel(self.llm, self.llm_url) if self.llm and self.llm_url else None
         return {"llm": llm} | {name: getattr(self, name) for name in (*READING, "name_pattern")}
 
-    def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "Dataset":
-        from cuefuse.io.recordings.dataset import Dataset
+    def recordings(self, *inputs: Path, index: bool = False, without: Path | None = None) -> "cuefuse.Dataset":
+        return cuefuse.Dataset(*inputs, registry=self.registry, index=index, without=without, **self.reading)
 
-        return Dataset(*inputs, registry=self.registry, index=index, without=without, **self.reading)
-
-    def recording(self, path: Path) -> "Recording":
+    def recording(self, path: Path) -> "cuefuse.Recording":
         if path.is_dir():
             raise CuefuseError(f"{path}: is a folder. Name one recording in it.")
         return self.recordings(path)[0]
@@ -193,11 +180,10 @@ def taking(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
 
 
 def seconds(time: str | None, option: str) -> float | None:
-    from cuefuse.io.exchange.times import typed_seconds
-
-    if time is not None and typed_seconds(time) is None:
+    found = cuefuse.times.typed_seconds(time or "")
+    if time is not None and found is None:
         raise CuefuseError(f"{option} {time}: is not a time. Write it as 245, 245.5 or 4:05.")
-    return None if time is None else typed_seconds(time)
+    return found
 
 
 def assignments(given: list[str] | None, option: str, example: str, *, lists: bool = False) -> dict[str, Any]:

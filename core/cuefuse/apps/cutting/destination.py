@@ -4,16 +4,14 @@ import glob
 import logging
 import re
 from collections.abc import Collection, Iterable
-from functools import partial
 from pathlib import Path
 
 from cuefuse.apps.cutting.file_types import FILE_TYPES, file_type_of
 from cuefuse.base.errors import CuefuseError
 from cuefuse.extraction.source import Source
-from cuefuse.io.exchange.reading import is_transcript
 from cuefuse.io.outputs import Outputs, is_result_of
+from cuefuse.io.recordings.finding import files_of_stem
 from cuefuse.io.recordings.recording import Recording
-from cuefuse.io.recordings.stems import by_stem
 from cuefuse.plugin.registry import Registry
 
 log = logging.getLogger(__name__)
@@ -92,8 +90,7 @@ def _transcripts(recording: Recording, registry: Registry) -> dict[str, Path]:
     """Where there are several, each keeps its language: `show.de.srt` gets `.de.srt`."""
     if not recording.transcript:
         return {}
-    beside = recording.path.parent.glob(f"{glob.escape(recording.stem)}.*")
-    others = by_stem(filter(Path.is_file, beside), partial(is_transcript, registry=registry))[recording.stem]
+    others = files_of_stem(recording.path.parent, recording.stem, registry)
     paths = list(dict.fromkeys([recording.transcript, *others.transcripts]))
     found: dict[str, Path] = {}
     for path in paths:

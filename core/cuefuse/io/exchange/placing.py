@@ -51,9 +51,7 @@ def placed_labels(labels: Segments, media: MediaInfo | None, path: Path) -> Segm
     if (guess := labels.meta.pop("programme_start", None)) is not None and labels:
         origin = _origin(guess, labels[0].start, labels[-1].start, media)
         moved = [replace(s, start=round(max(s.start - origin, 0), 6), end=round(s.end - origin, 6)) for s in labels]
-        if leader := [
-            segment.title for segment, was in zip(moved, labels, strict=True) if was.start < origin >= was.end
-        ]:
+        if leader := [segment.title for segment in labels if segment.start < origin >= segment.end]:
             log.warning("%s: left out %s, before the programme's start.", path, ", ".join(map(repr, leader)))
         labels = Segments(moved[len(leader) :], meta=labels.meta)
     for segment, time in [(s, s.start) for s in labels] + [(s, s.end) for s in labels]:

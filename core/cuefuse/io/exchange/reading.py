@@ -76,11 +76,7 @@ def has_reader(path: Path, *, registry: Registry | None = None) -> bool:
 
 def content_of(path: Path, *, registry: Registry | None = None) -> Content | None:
     """Whether a file holds labels or a transcript, by its name and its opening. None when no reader knows it."""
-    return _content(path, list(_readers(path, registry)))
-
-
-def _content(path: Path, readers: list[Reader]) -> Content | None:
-    if not readers:
+    if not (readers := list(_readers(path, registry))):
         return None
     if is_labels_name(path):
         return "labels"
@@ -103,7 +99,7 @@ def is_transcript(path: PathLike, *, registry: Registry | None = None) -> bool:
         return False
     if not os.access(path, os.R_OK):
         return path.suffix.lower() == ".json" or any(reader.content("") == "transcript" for reader in readers)
-    return _content(path, readers) == "transcript"
+    return content_of(path, registry=registry) == "transcript"
 
 
 def refuse_documents(path: Path) -> None:

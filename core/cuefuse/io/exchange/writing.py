@@ -31,18 +31,13 @@ def render(result: Segments | Track, format: str | Writer, *, registry: Registry
     return writer.segments(result)
 
 
-def default_suffix(format: str, *, registry: Registry | None = None) -> str:
-    """What follows a recording's id in the name of its result: ".csv", ".segments.vtt"."""
-    return _writer_class(format, registry).suffix
-
-
 def format_of(path: str | os.PathLike[str], *, registry: Registry | None = None) -> str:
     """The format that a file's name asks for."""
     name, suffix = Path(path).name.lower(), Path(path).suffix.lower()
     endings = {}
     for entry in (registry or Registry.installed()).of_kind("writer"):
         with suppress(PluginError):  # a broken writer stops no other
-            endings[entry.name] = default_suffix(entry.name, registry=registry).lower()
+            endings[entry.name] = cast(type[Writer], entry.load()).suffix.lower()
     formats = list(endings)
     by_whole_ending = [format for format in formats if name.endswith(endings[format])]
     by_format_name = [format for format in formats if suffix == f".{format}"]
@@ -79,8 +74,5 @@ def writer_for(format: str | Writer, settings: Mapping[str, Any], *, registry: R
     """The writer of a format, with its settings checked."""
     if isinstance(format, Writer):
         return validated(type(format), dict(format) | dict(settings), prefix=f"{format.name}.") if settings else format
-    return validated(_writer_class(format, registry), dict(settings), registry=registry, prefix=f"{format}.")
-
-
-def _writer_class(format: str, registry: Registry | None) -> type[Writer]:
-    return cast(type[Writer], (registry or Registry.installed()).find(format, kind="writer").load())
+    writer = cast(type[Writer], (registry or Registry.installed()).find(format, kind="writer").load())
+    return validated(writer, dict(settings), registry=registry, prefix=f"{format}.")

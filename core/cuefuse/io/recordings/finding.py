@@ -1,5 +1,6 @@
 """Finds the recording that a file belongs to, or those in a folder."""
 
+import glob
 import logging
 import os
 import re
@@ -139,6 +140,12 @@ class Finder(Generic[R]):
                 raise
             log.warning("%s It is not used for groups.", error)  # beside a named file, it may be anybody's
         return recordings
+
+
+def files_of_stem(folder: Path, stem: str, registry: Registry | None) -> Files:
+    """All that there are, where a recording has only the preferred ones."""
+    paths = filter(Path.is_file, folder.glob(f"{glob.escape(stem)}.*"))
+    return by_stem(paths, partial(is_transcript, registry=registry))[stem]
 
 
 def _family(name: str) -> str:

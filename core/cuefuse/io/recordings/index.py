@@ -20,8 +20,7 @@ def indexed(recordings: list[R], folder: Path, *, encoding: str | None, complete
     path = folder / INDEX_NAME
     sheet = read_sheet(path, expect=("id",), encoding=encoding)
     ids = [id.replace("\\", "/") for id in sheet.texts(sheet.column("id"))]
-    columns = (sheet.find("group"), sheet.find("label"))
-    groups, labels = ([""] * len(ids) if column is None else sheet.texts(column) for column in columns)
+    groups, labels = sheet.texts(sheet.find("group")), sheet.texts(sheet.find("label"))
     rows: dict[str, tuple[str, str]] = {}
     for id, group, label, line in zip(ids, groups, labels, sheet.lines, strict=True):
         if rows.setdefault(id, (group, label)) != (group, label):
