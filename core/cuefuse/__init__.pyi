@@ -84,7 +84,6 @@ from .plugin.formats import Reader as Reader
 from .plugin.formats import Writer as Writer
 from .plugin.formats import number_text as number_text
 from .plugin.formats import row_labels as row_labels
-from .plugin.hooks import hookimpl as hookimpl
 from .plugin.learner import Controls as Controls
 from .plugin.learner import Decoder as Decoder
 from .plugin.learner import Learner as Learner
@@ -93,6 +92,7 @@ from .plugin.registry import Registry as Registry
 from .plugin.remarks import Moment as Moment
 from .plugin.remarks import Quote as Quote
 from .plugin.remarks import Remark as Remark
+from .plugin.sources import hookimpl as hookimpl
 from .plugin.streams import Captions as Captions
 from .plugin.streams import Frame as Frame
 from .plugin.streams import Frames as Frames

@@ -10,15 +10,13 @@ from sklearn import metrics
 
 from cuefuse import CuefuseError, Scores, Segment, Segments
 from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
-from cuefuse.evaluation.boundaries import boundary_counts, candidate_counts, match_times
+from cuefuse.evaluation.boundaries import boundary_counts, candidate_counts, match_times, window_errors
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import average_precision, curves, precision_at
 from cuefuse.evaluation.scoring import Scored, score_segments
 from cuefuse.evaluation.spans import second_counts, span_counts
-from cuefuse.evaluation.windows import window_errors
 from cuefuse.fusion.early import Early
 from cuefuse.fusion.late import Late
-from cuefuse.fusion.sample_size import few_samples_warnings
 from cuefuse.fusion.settings import EarlySettings, LateSettings
 
 judged = st.lists(st.tuples(st.booleans(), st.integers(-4, 4)), max_size=30).map(
@@ -154,8 +152,8 @@ def test_a_report_pools_counts_and_shows_itself():
 
 
 def test_warns_under_ten_samples_a_class_for_each_dimension():
-    assert not few_samples_warnings({"no": 900, "yes": 3}, Early(EarlySettings(), range(5), ["sound"] * 5))
+    assert not Early(EarlySettings(), range(5), ["sound"] * 5).warnings({"no": 900, "yes": 3})
     five = Early(EarlySettings(classifier="lda"), range(5), ["sound"] * 5)
     fusion = Late(LateSettings(), {"a": five, "b": Early(EarlySettings(), [5], ["words"])})
-    assert not few_samples_warnings({"no": 900, "yes": 50}, fusion)
-    assert "'yes' has 49 samples for 5 dimensions" in few_samples_warnings({"no": 900, "yes": 49}, fusion)[0]
+    assert not fusion.warnings({"no": 900, "yes": 50})
+    assert "'yes' has 49 samples for 5 dimensions" in fusion.warnings({"no": 900, "yes": 49})[0]

@@ -80,7 +80,7 @@ def test_a_row_with_nothing_gets_the_prior(table):
         (EarlyFusion({"sound": [0, 9]}), "'sound' asks for the columns"),
         (EarlyFusion({"sound": ["x11"]}), "Did you mean 'x1'"),
         (LateFusion([[0, 1]]), "maps names to columns"),
-        (EarlyFusion(classifier={"svm": {"C": -1}}), "classifier.svm.C: Input should be greater than 0"),
+        (EarlyFusion(classifier={"svm": {"C": -1}}), "classifier.svm.C: should be greater than 0, not -1"),
     ],
 )
 def test_mistakes_are_named(table, fusion, message):

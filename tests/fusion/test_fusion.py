@@ -106,7 +106,7 @@ def test_stated_weights_survive_a_branch_that_training_never_had(table):
     branches = {"sound": early([0, 1]), "picture": early([2, 3]), "words": early([4, 5])}
     fusion = Late(LateSettings(combiner={"weighted": {"weights": [1, 9, 3]}}, calibration="none"), branches)
     state = fusion.fit(np.where(np.arange(6) // 2 == 1, NAN, X), y)
-    own = fusion.branch_log_odds(state, X)
+    own = {name: branches[name].log_odds(learned, X) for name, learned in state["learned"].items()}
     assert_allclose(expit(fusion.log_odds(state, X)), (expit(own["sound"]) + 3 * expit(own["words"])) / 4)
 
 

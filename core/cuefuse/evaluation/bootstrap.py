@@ -11,10 +11,8 @@ from cuefuse.evaluation.counts import Counts
 DRAWS = 1000
 
 
-def bootstrap_interval(
-    units: ArrayLike, statistic: Callable[[Floats], float] = float, *, level: float = 0.95
-) -> tuple[float, float] | None:
-    """The percentile interval of a statistic of the units' mean. `units` has shape (units,) or (units, values).
+def bootstrap_interval(units: ArrayLike, statistic: Callable[[Floats], float] = float) -> tuple[float, float] | None:
+    """The 95% percentile interval of a statistic of the units' mean. `units` has shape (units,) or (units, values).
 
     The draws are seeded. With fewer than two units there is no interval.
     """
@@ -23,10 +21,10 @@ def bootstrap_interval(
         return None
     random = np.random.default_rng(0)
     draws = [statistic(values[random.integers(len(values), size=len(values))].mean(axis=0)) for _ in range(DRAWS)]
-    low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2])
+    low, high = np.quantile(draws, [0.025, 0.975])
     return float(low), float(high)
 
 
-def f1_interval(parts: Sequence[Counts], *, level: float = 0.95) -> tuple[float, float] | None:
+def f1_interval(parts: Sequence[Counts]) -> tuple[float, float] | None:
     """The interval of the pooled F1, from the counts of each recording or group."""
-    return bootstrap_interval(parts, lambda mean: Counts(*mean.tolist()).f1, level=level)
+    return bootstrap_interval(parts, lambda mean: Counts(*mean.tolist()).f1)

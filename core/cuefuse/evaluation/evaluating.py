@@ -6,10 +6,8 @@ from typing import Any
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.evaluation.boundaries import Matching
-from cuefuse.evaluation.labelled_data import LabelledData
-from cuefuse.evaluation.recordings import LabelledRecordings
+from cuefuse.evaluation.labelled_data import LabelledData, LabelledRecordings, LabelledRows, score_table
 from cuefuse.evaluation.report import Report
-from cuefuse.evaluation.table_validation import LabelledRows, score_table
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.model.examples import Data

@@ -1,21 +1,53 @@
 """The figures of one model or pipeline on some labelled data."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from cuefuse.base.arrays import Floats
 from cuefuse.base.tabulated import Tabulated, cell_text
 from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
-from cuefuse.evaluation.confusion import Confusion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves
 
+if TYPE_CHECKING:
+    import pandas
+
+NO_ANSWER = "(none)"
 MOST_CLASSES_PRINTED = 20
 RANKING_FIGURES = ("average_precision", "roc_area")
 FIGURE_NAMES = {"pk": "Pk", "window_diff": "WindowDiff", "roc_area": "area under the ROC curve"}
+
+
+@dataclass(frozen=True, repr=False)
+class Confusion(Tabulated):
+    """Which classes are taken for which: `counts[true][found]` is a number of clips or rows."""
+
+    counts: dict[str, dict[str, int]]
+
+    @classmethod
+    def of(cls, truth: Iterable[str], found: Iterable[str]) -> Self:
+        pairs = Counter(zip(truth, found, strict=True))
+        classes = sorted({true for true, _ in pairs})
+        answers = classes + sorted({answer for _, answer in pairs}.difference(classes))
+        return cls({true: {answer: pairs[true, answer] for answer in answers} for true in classes})
+
+    @property
+    def accuracy(self) -> float:
+        total = sum(sum(row.values()) for row in self.counts.values())
+        return sum(row[true] for true, row in self.counts.items()) / total
+
+    def heading(self) -> str:
+        return "Confusion: a row for each true class, a column for each answer"
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"": true, **row} for true, row in self.counts.items()]
+
+    def to_frame(self) -> "pandas.DataFrame":
+        return super().to_frame().set_index("").rename_axis(index="true", columns="found")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,14 +68,11 @@ class Report(Tabulated):
     confusion: Confusion | None = None
 
     def __repr__(self) -> str:
-        return super().__repr__() + (f"\n\n{self.confusion!r}" if self._shows_confusion else "")
+        shows_confusion = self.confusion and len(self.confusion.counts) <= MOST_CLASSES_PRINTED
+        return super().__repr__() + (f"\n\n{self.confusion!r}" if shows_confusion else "")
 
     def _repr_html_(self) -> str:
         return super()._repr_html_() + (self.confusion._repr_html_() if self.confusion else "")
-
-    @property
-    def _shows_confusion(self) -> bool:
-        return bool(self.confusion and len(self.confusion.counts) <= MOST_CLASSES_PRINTED)
 
     def __getitem__(self, measure: str) -> Counts:
         return Counts.pooled(self.parts[measure])

@@ -8,13 +8,11 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError
-from cuefuse.evaluation.boundaries import Matching, boundary_counts, candidate_counts, counted, within
-from cuefuse.evaluation.confusion import NO_ANSWER, Confusion
+from cuefuse.evaluation.boundaries import Matching, boundary_counts, candidate_counts, counted, window_errors, within
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves, curves
-from cuefuse.evaluation.report import Report
+from cuefuse.evaluation.report import NO_ANSWER, Confusion, Report
 from cuefuse.evaluation.spans import second_counts, span_counts
-from cuefuse.evaluation.windows import window_errors
 from cuefuse.timeline import intervals
 from cuefuse.timeline.corrections import checked_parts
 from cuefuse.timeline.scores import Scores

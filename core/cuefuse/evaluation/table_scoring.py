@@ -7,10 +7,9 @@ import numpy as np
 
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError, suggestion
-from cuefuse.evaluation.confusion import NO_ANSWER, Confusion
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import curves
-from cuefuse.evaluation.report import RANKING_FIGURES, Report
+from cuefuse.evaluation.report import NO_ANSWER, RANKING_FIGURES, Confusion, Report
 from cuefuse.model.tables.fitted import class_numbers
 from cuefuse.model.tables.table import FeatureTable, class_key
 

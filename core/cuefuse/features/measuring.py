@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats
-from cuefuse.features.predicates import Combination, Measure, Measurement, Window
+from cuefuse.features.predicates import Column, Combination, Measure, Measurement, Window
 from cuefuse.timeline import intervals
 from cuefuse.timeline.tracks import Series, Spans, Track
 from cuefuse.timeline.trackset import Tracks
@@ -15,15 +15,15 @@ NUDGE = 1e-6
 """Windows open this much early, so that rounding never decides whether a row on the edge is in."""
 
 
-def measure(column: Measurement | Combination, tracks: Tracks, candidates: Spans) -> Floats:
+def measure(column: Column, tracks: Tracks, candidates: Spans) -> Floats:
     """One value for each candidate."""
-    if isinstance(column, Combination):
-        return _combine(column, tracks, candidates)
-    return measure_each(column, [column.column], tracks, candidates)[:, 0]
+    return measure_each(column, [getattr(column, "column", None)], tracks, candidates)[:, 0]
 
 
-def measure_each(column: Measurement, names: Sequence[str | None], tracks: Tracks, candidates: Spans) -> Floats:
+def measure_each(column: Column, names: Sequence[str | None], tracks: Tracks, candidates: Spans) -> Floats:
     """Shape (candidates, names): one measurement of several columns of a series. None names a track's first or only."""
+    if isinstance(column, Combination):
+        return _combine(column, tracks, candidates)[:, None]
     track = _picked_rows(column, tracks)
     places = {name: place for place, name in reversed(list(enumerate(getattr(track, "columns", ()))))} | {None: 0}
     if track is None or not len(candidates):
@@ -63,7 +63,7 @@ def measure_each(column: Measurement, names: Sequence[str | None], tracks: Track
 def _combine(combination: Combination, tracks: Tracks, candidates: Spans) -> Floats:
     """Three-valued logic: with unknown as one half, `and` is the minimum and `or` the maximum."""
 
-    def truths(parts: tuple[Measurement | Combination, ...]) -> list[Floats]:
+    def truths(parts: tuple[Column, ...]) -> list[Floats]:
         return [np.nan_to_num(measure(part, tracks, candidates), nan=0.5) for part in parts]
 
     clauses = truths(combination.all) + [1 - truth for truth in truths(combination.none)]
@@ -91,13 +91,8 @@ def _picked_rows(column: Measurement, tracks: Tracks) -> Track | None:
         return None
     keep = np.ones(len(track), dtype=bool)
     if column.label is not None:
-        keep &= np.any(
-            [
-                np.array(getattr(track, names, [""] * len(track)), dtype=str) == column.label
-                for names in ("labels", "speakers")
-            ],
-            axis=0,
-        )
+        labels, speakers = (np.array(getattr(track, names, ""), dtype=str) for names in ("labels", "speakers"))
+        keep &= (labels == column.label) | (speakers == column.label)
     if column.longer_than is not None:
         keep &= track.stops - track.starts > column.longer_than
     if column.value_above is not None:

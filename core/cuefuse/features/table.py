@@ -10,13 +10,14 @@ import numpy as np
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.features.candidates import Candidates
-from cuefuse.features.measuring import measure, measure_each
-from cuefuse.features.predicates import Combination, Declared, Measurement
+from cuefuse.features.measuring import measure_each
+from cuefuse.features.predicates import Column, Combination, Declared, Measure, Measurement, Window
 from cuefuse.features.sections import Branch, FusionSection
-from cuefuse.features.standard_columns import standard_columns
+from cuefuse.fusion.components import WIDE
 from cuefuse.fusion.matrices import blocks
+from cuefuse.plugin.wants import Gives
 from cuefuse.timeline.intervals import nearest
-from cuefuse.timeline.tracks import Spans
+from cuefuse.timeline.tracks import Series, Spans
 from cuefuse.timeline.trackset import Tracks
 from cuefuse.toolkit.targets import LEFT_OUT
 
@@ -48,7 +49,7 @@ class Table:
 
 @dataclass(frozen=True)
 class _Slot:
-    column: Measurement | Combination
+    column: Column
     candidates: Candidates | None
     reach: float
 
@@ -72,11 +73,11 @@ class Layout:
 
     def _select(self, branch: Branch) -> tuple[list[int], list[str], list[str]]:
         of_spans = (branch.candidates or self._candidates).are_spans
-        asked: list[Measurement | Combination] = list(branch.columns)
+        asked: list[Column] = list(branch.columns)
         for name in branch.tracks:
             width = len(self._series.get(name, ()))
-            asked += standard_columns(self._declared.require(name), branch.windows, of_spans=of_spans, width=width)
-        columns: list[Measurement | Combination] = []
+            asked += _standard_columns(self._declared.require(name), branch.windows, of_spans=of_spans, width=width)
+        columns: list[Column] = []
         for column in asked:
             columns += self._for_each_series_column(column)
             if len(columns) + len(self._slots) > MAX_COLUMNS:
@@ -85,7 +86,7 @@ class Layout:
         indices = [self._slots.setdefault(slot, len(self._slots)) for slot in slots]
         return indices, list(map(self._modality, columns)), [column.tracks()[0] for column in columns]
 
-    def _for_each_series_column(self, column: Measurement | Combination) -> Sequence[Measurement | Combination]:
+    def _for_each_series_column(self, column: Column) -> Sequence[Column]:
         if isinstance(column, Combination) or not (names := self._series.get(column.track)):
             return [column]
         if column.column is not None and column.column not in names:
@@ -94,7 +95,7 @@ class Layout:
             return [column]
         return [column.model_copy(update={"column": name}) for name in names]
 
-    def _modality(self, column: Measurement | Combination) -> str:
+    def _modality(self, column: Column) -> str:
         if isinstance(column, Measurement):
             return self._declared.require(column.track).modality
         modalities = set(map(self._modality, column.parts))
@@ -124,10 +125,7 @@ class Layout:
         for slot, (names, indices) in self._alike.items():
             found, picks, gaps = matches[slot.candidates] if slot.candidates else (rows, None, None)
             for block in blocks(len(names), round(tracks.duration)):
-                if isinstance(slot.column, Measurement):
-                    measured = measure_each(slot.column, names[block], tracks, found)
-                else:
-                    measured = measure(slot.column, tracks, found)[:, None]
+                measured = measure_each(slot.column, names[block], tracks, found)
                 if picks is None or gaps is None:
                     values[:, indices[block]] = measured
                 else:
@@ -165,3 +163,23 @@ def _match(rows: Spans, own: Spans) -> tuple[Spans, Array, Floats]:
     centres = (rows.starts + rows.ends) / 2
     picks = nearest(np.maximum.accumulate((own.starts + own.ends) / 2), centres)
     return own, picks, np.maximum(own.starts[picks] - centres, centres - own.ends[picks])
+
+
+def _standard_columns(track: Gives, windows: Sequence[float], *, of_spans: bool, width: int) -> list[Measurement]:
+    """What is measured of a track that is named alone. `width` is a series' number of columns."""
+    here, near, far = Window(), Window(around=min(windows)), Window(around=max(windows))
+    sides = [side for seconds in windows for side in (Window(before=seconds), Window(after=seconds))]
+    arounds = [Window(around=seconds) for seconds in windows]
+    wanted: list[tuple[Measure, Sequence[Window]]]
+    if track.kind is Series and width > WIDE:
+        wanted = [("mean" if of_spans else "value", [here])]
+    elif track.kind is Series and of_spans:
+        wanted = [("mean", [here, *arounds]), ("std", [here, near]), ("max", [here])]
+    elif track.kind is Series:
+        wanted = [("value", [here]), ("mean", sides), ("change", arounds)]
+    else:
+        at, spread = (here, [here, *arounds]) if of_spans else (near, sides)
+        wanted = [("count", spread), ("distance", [far])]
+        wanted += [("share", spread), ("longest", [at])] if "ends" in track.kind.row_fields else []
+        wanted += [("max", [at])] if "values" in track.kind.row_fields else []
+    return [Measurement(track=track.track, measure=measure, window=w) for measure, places in wanted for w in places]

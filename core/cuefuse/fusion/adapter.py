@@ -1,20 +1,81 @@
-"""Any classifier, binarizer or transform plugin as a scikit-learn estimator."""
+"""Any plugin as a scikit-learn estimator, whose parameters are the fields of its settings."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cuefuse.base.arrays import Array, Floats, State
+from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import odds
 from cuefuse.fusion.matrices import dense
-from cuefuse.fusion.parameters import SettingsEstimator
-from cuefuse.plugin.base import Plugin
+from cuefuse.plugin.base import Plugin, Settings
+from cuefuse.plugin.problems import validated
 from cuefuse.plugin.tabular import Binarizer, Classifier, Reshaper
+
+
+class SettingsEstimator(BaseEstimator):
+    """As scikit-learn asks, parameters are stored as they come, and checked when they are used."""
+
+    _schema: ClassVar[type[Settings]]
+    _leading: ClassVar[Mapping[str, Any]] = {}
+    """Parameters that are not settings, with their defaults. Only these may be given by position."""
+
+    def __init__(self, *leading: Any, **settings: Any) -> None:
+        arguments = inspect.signature(self.__init__).bind(*leading, **settings)  # type: ignore[misc]
+        arguments.apply_defaults()
+        for name, value in arguments.arguments.items():
+            setattr(self, name, value)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "_schema" not in vars(cls):
+            return
+        Parameter = inspect.Parameter
+        parameters = [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
+        parameters += [Parameter(n, Parameter.POSITIONAL_OR_KEYWORD, default=d) for n, d in cls._leading.items()]
+        for name, field in cls._schema.model_fields.items():
+            default = Parameter.empty if field.is_required() else field.get_default(call_default_factory=True)
+            parameters.append(Parameter(name, Parameter.KEYWORD_ONLY, default=default))
+
+        def initialise(self: SettingsEstimator, *leading: Any, **settings: Any) -> None:
+            SettingsEstimator.__init__(self, *leading, **settings)
+
+        # scikit-learn reads an estimator's parameters from this signature.
+        initialise.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        cls.__init__ = initialise  # type: ignore[method-assign]
+
+    def _settings(self) -> Any:
+        given = {name: _plain(getattr(self, name)) for name in self._schema.model_fields}
+        return validated(self._schema, given, prefix=f"{type(self).__name__}: ")
+
+    def _checked(self, X: Any, y: Any = "no_validation", *, reset: bool, allow_nan: bool) -> Any:
+        finite = "allow-nan" if allow_nan else True
+        return validate_data(self, X, y, reset=reset, accept_sparse=("csr", "csc"), ensure_all_finite=finite)
+
+    def _class_numbers(self, y: Array) -> Array:
+        """Sets `classes_`."""
+        check_classification_targets(y)
+        self.classes_, numbers = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise CuefuseError("Training needs two classes or more, but the labels hold only one class.")
+        return numbers
+
+    def _column_names(self, names: Any = None) -> list[str]:
+        if names is None:
+            names = getattr(self, "feature_names_in_", [f"x{index}" for index in range(self.n_features_in_)])
+        return [str(name) for name in names]
+
+
+def _plain(value: Any) -> Any:
+    """Searches draw their values from numpy."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 
 class PluginEstimator(SettingsEstimator):
@@ -48,8 +109,7 @@ class ClassifierEstimator(ClassifierMixin, PluginEstimator):
 
     def predict(self, X: Any) -> Array:
         best = odds.per_class(self.decision_function(X)).argmax(axis=1)
-        labels: Array = getattr(self, "classes_", np.arange(2))[best]
-        return labels
+        return np.asarray(getattr(self, "classes_", np.arange(2))[best])
 
     @available_if(lambda self: self._schema.gives_log_odds)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
@@ -80,10 +140,9 @@ class ReshaperEstimator(TransformerMixin, PluginEstimator):
         allow_nan = issubclass(self._schema, Binarizer)
         if self._schema.needs_labels:
             X, y = self._checked(X, y, reset=True, allow_nan=allow_nan)
-            numbers = np.unique(y, return_inverse=True)[1]
         else:
             X = self._checked(X, reset=True, allow_nan=allow_nan)
-            numbers = np.zeros(X.shape[0], dtype=int) if y is None else np.unique(np.asarray(y), return_inverse=True)[1]
+        numbers = np.zeros(X.shape[0], dtype=int) if y is None else np.unique(np.asarray(y), return_inverse=True)[1]
         self.state_: State = self.plugin.fit(dense(X), numbers)
         return self
 

@@ -1,7 +1,8 @@
 """What early and late fusion have in common, so that either can be a branch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 import numpy as np
@@ -9,8 +10,10 @@ import numpy as np
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import odds
+from cuefuse.fusion.matrices import spread_rows
 
 MOST_CLASSES = 1000
+SAMPLES_A_DIMENSION = 10
 
 HeldOut = Literal["none", "enough", "all"]
 """How many training rows a caller wants scored by models that did not see them."""
@@ -24,6 +27,8 @@ class Fusion(ABC):
     """Whether a row's having this branch is evidence, as when it has candidates of its own. Its absence never is."""
     reads_sequences: bool
     """Whether a row's score depends on the rows around it, so that rows must come whole and in order."""
+    dimensions: int
+    """The most columns that one of its classifiers needs samples for."""
 
     def fit(self, X: Floats, y: Array, groups: Array | None = None, *, start: State | None = None) -> State:
         """Learn from rows and their class numbers; -1 marks a row that is only context for its neighbours.
@@ -77,6 +82,25 @@ class Fusion(ABC):
             shares[name] = whole - np.where(np.isnan(rest), prior, rest)
             shares[name][~present] = np.nan
         return shares
+
+    def mean_shares(self, states: Iterable[State], X: Floats) -> dict[str, float]:
+        """How far each part moves the log-odds of these rows, as a share of how far they all do. The largest first."""
+        moved: defaultdict[str, float] = defaultdict(float)
+        for state in states if len(X) else ():
+            for name, shares in self.shares(state, spread_rows(X)).items():
+                moved[name] += float(np.nansum(np.abs(shares)))
+        total = sum(moved.values()) or 1
+        return {name: round(moved[name] / total, 3) for name in sorted(moved, key=lambda name: -moved[name])}
+
+    def warnings(self, samples: Mapping[str, int]) -> list[str]:
+        """A warning if the rarest class has under ten samples for each column that one classifier reads."""
+        rarest = min(samples, key=samples.__getitem__, default=None)
+        if rarest is None or samples[rarest] >= SAMPLES_A_DIMENSION * self.dimensions:
+            return []
+        return [
+            f"The class {rarest!r} has {samples[rarest]:,} samples for {self.dimensions:,} dimensions, under "
+            f"{SAMPLES_A_DIMENSION} for each, so it may be overfitted. Label more, or read fewer columns."
+        ]
 
     @abstractmethod
     def learn(

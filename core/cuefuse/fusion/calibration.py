@@ -9,6 +9,8 @@ from cuefuse.fusion import odds
 
 Calibration = Literal["auto", "sigmoid", "isotonic", "none"]
 Normalisation = Literal["none", "zscore", "minmax", "rank"]
+FEWEST_ROWS = 20
+"""Fewer held-out rows cannot tell one alternative from another."""
 
 
 def is_wanted(method: Calibration, *, already_calibrated: bool) -> bool:
@@ -94,3 +96,17 @@ def rescaled(state: State, scores: Floats) -> Floats:
     columns = zip(np.atleast_2d(values.T), state["curves"], strict=True)
     mapped = np.column_stack([np.interp(column, curve["from"], curve["to"]) for column, curve in columns])
     return odds.from_log_odds(np.where(np.isnan(values), np.nan, mapped.reshape(values.shape)))
+
+
+def best_alternative(scores: Floats, y: Array) -> int:
+    """Of a classifier's alternatives the first, unless another's calibrated log-loss is lower by a standard error.
+
+    `scores` has shape (alternatives, rows, classes), and is NaN in rows that were not held out.
+    """
+    rows = np.flatnonzero(~np.isnan(scores[0, :, 0]))
+    if len(scores) == 1 or len(rows) < FEWEST_ROWS:
+        return 0
+    logs = np.array([rescaled(fit_calibration("sigmoid", own, y), own)[rows, y[rows]] for own in scores])
+    gains = logs - logs[0]
+    is_clear = gains.mean(axis=1) > gains.std(axis=1) / np.sqrt(len(rows))
+    return int(np.argmax(np.where(is_clear, gains.mean(axis=1), 0)))

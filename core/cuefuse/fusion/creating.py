@@ -17,6 +17,6 @@ def create(name: str, /, *, kind: str | None = None, registry: Registry | None =
     plugin = validated(registry.find(name, kind=kind).load(), settings, registry=registry, prefix=f"{name}.")
     if plugin.kind not in ESTIMATOR_KINDS:
         return plugin
-    from cuefuse.fusion.estimators import as_estimator
+    from cuefuse.fusion.adapter import as_estimator
 
     return as_estimator(plugin)

@@ -9,8 +9,7 @@ from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.fusion import components, missing, odds
 from cuefuse.fusion.base import Fusion, HeldOut
-from cuefuse.fusion.calibration import fit_calibration, is_wanted, rescaled
-from cuefuse.fusion.choosing import best_alternative
+from cuefuse.fusion.calibration import best_alternative, fit_calibration, is_wanted, rescaled
 from cuefuse.fusion.folds import held_out_folds
 from cuefuse.fusion.foreign import as_classifier
 from cuefuse.fusion.matrices import MOST_CELLS, blocks, dense, is_sparse, known_cells
@@ -43,6 +42,8 @@ class Early(Fusion):
         self.sources = np.array(sources or modalities, dtype=str)
         self.reads_sequences = self.classifier.reads_sequences
         self.is_tuned = len(self.classifier.alternatives(1, len(self.columns) or 1)) > 1
+        # A network reuses its weights, and a tuned classifier is regularised to suit its rows.
+        self.dimensions = 0 if self.reads_sequences or self.is_tuned else len(self.columns)
 
     def learn(
         self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State

@@ -10,15 +10,12 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
-from cuefuse.fusion.adapter import as_estimator
+from cuefuse.fusion.adapter import SettingsEstimator, as_estimator
 from cuefuse.fusion.base import Fusion
 from cuefuse.fusion.early import Early
 from cuefuse.fusion.late import Late
-from cuefuse.fusion.parameters import SettingsEstimator
 from cuefuse.fusion.settings import EarlySettings, LateSettings
 from cuefuse.plugin.choice import DEFAULT
-
-__all__ = ["EarlyFusion", "LateFusion", "as_estimator"]
 
 
 class FusionEstimator(ClassifierMixin, SettingsEstimator):
@@ -47,8 +44,7 @@ class FusionEstimator(ClassifierMixin, SettingsEstimator):
 
     def predict(self, X: Any) -> Array:
         best = self.predict_log_proba(X).argmax(axis=1)
-        labels: Array = self.classes_[best]
-        return labels
+        return np.asarray(self.classes_[best])
 
     def describe(self, columns: Sequence[str] | None = None) -> list[str]:
         """What was learned, as lines of text. `columns` says what each column measures."""

@@ -8,7 +8,7 @@ from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.fusion import odds
 from cuefuse.fusion.base import Fusion, HeldOut
-from cuefuse.fusion.joining import fit_joining, joined
+from cuefuse.fusion.calibration import fit_calibration, fit_normalisation, is_wanted, rescaled
 from cuefuse.fusion.matrices import dense, known_cells
 from cuefuse.fusion.settings import LateSettings, Stated
 
@@ -30,6 +30,7 @@ class Late(Fusion):
         self.columns = sorted({column for branch in branches.values() for column in branch.columns})
         self.presence_counts = all(branch.presence_counts for branch in branches.values())
         self.reads_sequences = any(branch.reads_sequences for branch in branches.values())
+        self.dimensions = max(branch.dimensions for branch in branches.values())
 
     def learn(
         self, X: Floats, y: Array, groups: Array | None, classes: int, held_out: HeldOut, start: State
@@ -51,7 +52,7 @@ class Late(Fusion):
             "learned": learned,
             "given": self._given_states([name for name in self.branches if name not in learned and classes == 2]),
         }
-        state["joining"] = fit_joining(self._for_learned(state), self._on_one_prior(state, scores), y)
+        state["joining"] = _fit_joining(self._for_learned(state), self._on_one_prior(state, scores), y)
         return state, self._of_learned(state, scores, len(y))
 
     def adapted(self, state: State, X: Floats, y: Array) -> State:
@@ -67,10 +68,6 @@ class Late(Fusion):
 
     def has_evidence(self, X: Floats) -> Array:
         return np.asarray(np.any([branch.has_evidence(X) for branch in self.branches.values()], axis=0))
-
-    def branch_log_odds(self, state: State, X: Floats) -> dict[str, Floats]:
-        """Each usable branch's own calibrated log-odds, NaN where it is missing."""
-        return {name: odds.log_odds(scores) for name, scores in self._branch_scores(state, X).items()}
 
     def _branch_scores(self, state: State, X: Floats) -> dict[str, Floats]:
         states = state.get("learned", {}) | state.get("given", {})
@@ -92,7 +89,7 @@ class Late(Fusion):
         scores = {name: scores[name] for name in scores if name in state["learned"]}
         if not scores:
             return np.full((rows, len(state["prior"])), np.nan)
-        combined = joined(self._for_learned(state), state["joining"], self._on_one_prior(state, scores))
+        combined = _joined(self._for_learned(state), state["joining"], self._on_one_prior(state, scores))
         if telling := [name for name in scores if self.branches[name].presence_counts]:
             present = np.column_stack([~np.isnan(scores[name][:, 0]) for name in telling])
             skews = np.array([_skew(state, name) for name in telling])
@@ -163,3 +160,56 @@ def _skew(state: State, branch: str) -> Floats:
 def _keeps_published_weights(branch: Fusion, X: Floats) -> bool:
     """Learning from a few of its columns would throw away what the published weights say of the rest."""
     return branch.given() is not None and bool(known_cells(X[:, branch.columns], axis=0).mean() < 0.5)
+
+
+def _fit_joining(settings: LateSettings, scores: Floats, y: Array) -> State:
+    """Learn from held-out scores of shape (rows, branches, classes). A lone branch leaves nothing to learn."""
+    branches = scores.shape[1]
+    if branches == 1:
+        return {}
+    rows = _present(scores).any(axis=1)
+    scores, y = scores[rows], y[rows]
+    state: State = {"scales": [fit_normalisation(settings.normalisation, own) for own in scores.transpose(1, 0, 2)]}
+    scores = _on_one_scale(state, scores)
+    state["combiner"] = settings.combiner.fit(scores, y) if len(y) else settings.combiner.unlabelled(scores)
+    sound = settings.combiner.is_calibrated() and settings.normalisation == "none"
+    if is_wanted(settings.calibration, already_calibrated=sound):
+        # The largest of three scores means less than the largest of one, so each count has its own calibration.
+        state["calibrations"] = [_calibration(settings, state, scores, y, count) for count in range(1, branches + 1)]
+    return state
+
+
+def _joined(settings: LateSettings, state: State, scores: Floats) -> Floats:
+    """Log-probabilities of shape (rows, classes); NaN where a row has no branch."""
+    if scores.shape[1] == 1:
+        return scores[:, 0]
+    counts = _present(scores).sum(axis=1)
+    combined = np.full((len(scores), scores.shape[2]), np.nan)
+    if counts.any():
+        combined[counts > 0] = settings.combiner.combine(state["combiner"], _on_one_scale(state, scores[counts > 0]))
+    for count, calibration in enumerate(state.get("calibrations", [])[: scores.shape[1]], 1):
+        skew = np.ravel(calibration["skew"])
+        combined[counts == count] = rescaled(calibration, combined[counts == count] + skew) - skew
+    return odds.normalised(combined)
+
+
+def _calibration(settings: LateSettings, state: State, scores: Floats, y: Array, count: int) -> State:
+    """For rows with `count` branches, learned from every row with at least so many by hiding the rest."""
+    present, classes = _present(scores), scores.shape[2]
+    rows = present.sum(axis=1) >= count
+    if not rows.any():
+        return {"skew": np.zeros(classes)}
+    draws = np.where(present[rows], np.random.default_rng(0).random(present[rows].shape), np.inf)
+    kept = draws.argsort(axis=1).argsort(axis=1) < count
+    combined = settings.combiner.combine(state["combiner"], np.where(kept[:, :, None], scores[rows], np.nan))
+    skew = odds.log_prior(y[rows], classes) - odds.log_prior(y, classes)
+    return fit_calibration(settings.calibration, combined + skew, y[rows]) | {"skew": skew}
+
+
+def _on_one_scale(state: State, scores: Floats) -> Floats:
+    branches = zip(state["scales"], scores.transpose(1, 0, 2), strict=True)
+    return np.stack([rescaled(scale, own) for scale, own in branches], axis=1)
+
+
+def _present(scores: Floats) -> Array:
+    return ~np.isnan(scores[:, :, 0])

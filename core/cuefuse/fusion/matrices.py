@@ -10,6 +10,9 @@ from cuefuse.base.errors import CuefuseError
 
 MOST_CELLS = 400_000_000
 """The largest table that is made from a smaller one: 1.6 GB in single precision."""
+STRETCH = 100
+"""The rows of a sequence that stay together when some are sampled, or lose a track."""
+ENOUGH_ROWS = 2000
 
 
 def is_sparse(X: Any) -> bool:
@@ -35,6 +38,12 @@ def blocks(rows: int, width: int, *, cells: int = 1 << 20) -> Iterator[slice]:
     """Slices of rows that keep working arrays of this width small. There is always at least one."""
     step = max(1, cells // max(width, 1))
     return (slice(start, start + step) for start in range(0, max(rows, 1), step))
+
+
+def spread_rows(X: Floats) -> Floats:
+    """Enough rows for an average, in evenly spread stretches, so that a row keeps its neighbours."""
+    rows: Floats = X[np.arange(len(X)) // STRETCH % (len(X) // ENOUGH_ROWS + 1) == 0]
+    return rows
 
 
 def known_cells(X: Floats, *, axis: int) -> Array:

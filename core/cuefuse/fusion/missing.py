@@ -5,10 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats, State
-from cuefuse.fusion.matrices import blocks
+from cuefuse.fusion.matrices import STRETCH, blocks
 
-STRETCH = 100
-"""The rows of a sequence that lose a track together."""
 FEW_ROWS, POOLED_ROWS = 30, 10
 
 

@@ -20,8 +20,6 @@ from cuefuse.config.wiring import learners_behind
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.features.table import Layout, Table
-from cuefuse.fusion.sample_size import few_samples_warnings
-from cuefuse.fusion.shares import mean_shares
 from cuefuse.io import outputs
 from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.io.recordings.recording import Recording
@@ -29,12 +27,11 @@ from cuefuse.model.choosing import chosen_for_most
 from cuefuse.model.compatibility import needs_training, require_same_columns, state_under
 from cuefuse.model.describing import described
 from cuefuse.model.examples import Data, examples_of, labelled
-from cuefuse.model.label_scores import log_odds_by_label
 from cuefuse.model.learning import can_run, derive
 from cuefuse.model.model_file import Contents, check_versions, pack_model, read_model, require_installed, versions_of
 from cuefuse.model.tables.fitted import FittedTable
 from cuefuse.model.tables.table import FeatureTable
-from cuefuse.model.training import fit_examples
+from cuefuse.model.training import fit_examples, log_odds_by_label
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.plugin.learner import Controls, Titler, Trainable
 from cuefuse.plugin.registry import Registry
@@ -139,7 +136,7 @@ class Model:
 
     def warnings(self) -> list[str]:
         """Doubts about the data that it was trained on."""
-        return few_samples_warnings(self.trained_on.get("samples", {}), self.layout.fusion) if self.layout else []
+        return self.layout.fusion.warnings(self.trained_on.get("samples", {})) if self.layout else []
 
     def describe(self) -> dict[str, Sequence[str]]:
         """What each part learned, a line a finding."""
@@ -288,9 +285,9 @@ class TableModel(Model):
         table = FeatureTable.read(pipeline.spec.table, as_inputs(data), encoding=encoding)
         fitted = FittedTable.fit(pipeline.spec, table)
         samples = Counter(table.labels[table.labelled()].tolist())
-        for warning in few_samples_warnings(samples, fitted.fusion):
+        for warning in fitted.fusion.warnings(samples):
             log.warning("%s", warning)
-        shares = mean_shares(fitted.fusion, [fitted.state["fusion"]], table.X)
+        shares = fitted.fusion.mean_shares([fitted.state["fusion"]], table.X)
         return cls(pipeline, {"table": fitted.state}, {"rows": samples.total(), "shares": shares})
 
     @classmethod

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
+from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
 from cuefuse.config.layers import Layer, load_layers
 from cuefuse.extraction.batch.workers import Workers
@@ -12,11 +15,13 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.choosing import chosen_for
 from cuefuse.model.examples import Data, examples_of, labelled
-from cuefuse.model.feature_table import feature_frame
 from cuefuse.model.model import Model, model_class
 from cuefuse.model.model_file import SUFFIX
+from cuefuse.model.training import FusionFitting, fit_learners
 from cuefuse.plugin.registry import Registry
 from cuefuse.timeline.scores import Example
+from cuefuse.timeline.segments import UNKNOWN
+from cuefuse.toolkit.targets import LEFT_OUT
 
 if TYPE_CHECKING:
     import pandas
@@ -61,7 +66,11 @@ class Pipeline(Config):
 
         No model is needed: learners' columns are out-of-fold. `attrs["modalities"]` lists each modality's columns.
         """
-        return feature_frame(self, self.examples(data, workers=workers))
+        _, examples = fit_learners(self.spec, self.examples(data, workers=workers), {})
+        layout = self.spec.fusion and self.layout(self.spec.fusion.series_columns([e.tracks for e in examples], {}))
+        if not layout:
+            raise CuefuseError(f"{self.name} measures nothing in recordings: it needs `candidates` and `fusion`.")
+        return _as_frame(FusionFitting(self, layout, examples, {}, keep=False))
 
     def fit(
         self, data: Data | Iterable[Example], *, encoding: str | None = None, workers: Workers | None = None
@@ -76,3 +85,21 @@ class Pipeline(Config):
         if fitted and fitted.exists():
             return Model.load(fitted, registry=self.registry).under(self)
         return model_class(self).untrained(self)
+
+
+def _as_frame(fitting: FusionFitting) -> "pandas.DataFrame":
+    import pandas
+
+    layout, rows = fitting.layout, []
+    for example, table, targets in zip(fitting.examples, fitting.tables, fitting.targets, strict=True):
+        for start, end, own in zip(table.starts, table.ends, targets, strict=True):
+            label = " + ".join(np.array(fitting.labels)[own == 1]) or (UNKNOWN if LEFT_OUT in own else "")
+            rows.append((example.id, example.group, start, end, label))
+    frame = pandas.DataFrame(rows, columns=["id", "group", "start", "end", "label"])
+    measured = pandas.DataFrame(np.concatenate([table.values for table in fitting.tables]), columns=layout.columns)
+    frame = pandas.concat([frame, measured.loc[:, ~measured.columns.duplicated()]], axis="columns")
+    modalities = dict(zip(layout.columns, layout.modalities, strict=True))
+    frame.attrs["modalities"] = {
+        name: [column for column in modalities if modalities[column] == name] for name in sorted(set(layout.modalities))
+    }
+    return frame

@@ -1,6 +1,10 @@
-"""Fits a pipeline on labelled recordings: learners, then fusion, then the decoder and titlers."""
+"""Fits a pipeline on labelled recordings: learners, then fusion, then the decoder and titlers.
 
-from collections.abc import Sequence
+Each label has a fusion of its own, against all else. Labels that exclude each other share one instead, whose state
+lists its `labels` in the order of its classes, with "" for the background.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,10 +15,10 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.config.config import Config
 from cuefuse.config.spec import Spec
 from cuefuse.features.table import Layout, Table
-from cuefuse.fusion.shares import mean_shares, spread_rows
-from cuefuse.model.folds import inner_folds, inner_groups
-from cuefuse.model.label_scores import log_odds_by_label, states_by_label
-from cuefuse.model.learning import can_run, fit_learner, fit_state
+from cuefuse.fusion import odds
+from cuefuse.fusion.base import Fusion
+from cuefuse.fusion.matrices import spread_rows
+from cuefuse.model.learning import can_run, fit_learner, fit_state, inner_folds, inner_groups
 from cuefuse.plugin.guard import as_plugin_error
 from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN
@@ -29,10 +33,8 @@ def fit_examples(
     With `keep_fusion`, only those classifiers of the fusion change that can be adapted.
     """
     spec, start = pipeline.spec, start or {}
-    state: State = {"learners": {}, "series": start.get("series", {}), "fusion": {}, "titlers": {}}
-    for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
-        earlier = start.get("learners", {}).get(alias)
-        state["learners"][alias], examples = fit_learner(learner, examples, folds=spec.folds, start=earlier)
+    learned, examples = fit_learners(spec, examples, start.get("learners", {}))
+    state: State = {"learners": learned, "series": start.get("series", {}), "fusion": {}, "titlers": {}}
     if spec.fusion and not keep_fusion:
         state["series"] = spec.fusion.series_columns([example.tracks for example in examples], state["series"])
     facts: State = {"recordings": len(examples), "hours": round(sum(e.tracks.duration for e in examples) / 3600, 2)}
@@ -43,7 +45,7 @@ def fit_examples(
             rows = np.concatenate([spread_rows(table.values) for table in fitting.tables])
             facts |= {
                 "samples": fitting.positives(),
-                "shares": mean_shares(layout.fusion, state["fusion"].values(), rows),
+                "shares": layout.fusion.mean_shares(state["fusion"].values(), rows),
             }
             if spec.decoder and spec.decoder.learns:
                 examples = fitting.with_out_of_fold_scores(list(states_by_label(state["fusion"])))
@@ -57,18 +59,12 @@ def fit_examples(
     return state, facts
 
 
-def labels_in(spec: Spec, examples: Sequence[Example]) -> list[str]:
-    """What fusion is to score."""
-    named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
-    return sorted(named) if spec.detects else [BOUNDARY]
-
-
-def targets_of(spec: Spec, table: Table, example: Example, labels: Sequence[str]) -> Array:
-    """Shape (rows, labels)."""
-    if spec.detects:
-        each = [span_targets(table.starts, table.ends, example.labels, label) for label in labels]
-        return np.reshape(each, (len(labels), len(table.starts))).T
-    return boundary_targets(table.starts, example.labels, tolerance=spec.tolerance, neighbours=spec.neighbours)[:, None]
+def fit_learners(spec: Spec, examples: Sequence[Example], start: State) -> tuple[State, Sequence[Example]]:
+    """Each learner's state, and the examples with all their out-of-fold tracks added."""
+    states = {}
+    for alias, learner in progress.counted(spec.learners.items(), "learners", len(spec.learners)):
+        states[alias], examples = fit_learner(learner, examples, folds=spec.folds, start=start.get(alias))
+    return states, examples
 
 
 class FusionFitting:
@@ -79,11 +75,20 @@ class FusionFitting:
         self.spec, self.layout, self.examples = pipeline.spec, layout, examples
         self.tables = [layout.table(example.tracks) for example in examples]
         self.groups = inner_groups(examples)
-        self.labels = labels_in(self.spec, examples)
-        self.targets = [targets_of(self.spec, t, e, self.labels) for t, e in zip(self.tables, examples, strict=True)]
+        named = {segment.label for example in examples for segment in example.labels} - {UNKNOWN, ""}
+        self.labels = sorted(named) if self.spec.detects else [BOUNDARY]
+        self.targets = list(map(self._targets, self.tables, examples))
         # Published weights and networks answer for one label.
         could_share = len(self.labels) > 1 and not (start or layout.fusion.given() or layout.fusion.reads_sequences)
         self.is_shared = could_share and self.spec.decoder is not None and self.spec.decoder.are_exclusive(examples)
+
+    def _targets(self, table: Table, example: Example) -> Array:
+        """Shape (rows, labels)."""
+        spec, truth = self.spec, example.labels
+        if spec.detects:
+            each = [span_targets(table.starts, table.ends, truth, label) for label in self.labels]
+            return np.reshape(each, (len(self.labels), len(table.starts))).T
+        return boundary_targets(table.starts, truth, tolerance=spec.tolerance, neighbours=spec.neighbours)[:, None]
 
     def positives(self) -> dict[str, int]:
         counts = zip(self.labels, (np.concatenate(self.targets) == 1).sum(axis=0).tolist(), strict=True)
@@ -94,7 +99,7 @@ class FusionFitting:
         used = {index: example for index, example in enumerate(seen) if example}
         tables, groups = [self.tables[index] for index in used], [self.groups[index] for index in used]
         targets = [
-            self.targets[index] if e is self.examples[index] else targets_of(self.spec, table, e, self.labels)
+            self.targets[index] if e is self.examples[index] else self._targets(table, e)
             for table, (index, e) in zip(tables, used.items(), strict=True)
         ]
         with as_plugin_error("fusion"):
@@ -123,7 +128,7 @@ class FusionFitting:
         )
 
     def with_out_of_fold_scores(self, labels: Sequence[str]) -> list[Example]:
-        odds: list[Floats] = [np.full((len(table.starts), len(labels)), np.nan) for table in self.tables]
+        log_odds: list[Floats] = [np.full((len(table.starts), len(labels)), np.nan) for table in self.tables]
         for fold in inner_folds(self.examples, self.spec.folds):
             states = self._fit(fold.seen)
             for index in fold.held:
@@ -131,10 +136,10 @@ class FusionFitting:
                 rows = (table.starts >= fold.start) & (table.starts < fold.end)
                 scored = log_odds_by_label(self.layout.fusion, states, table.values) if rows.any() else {}
                 for label in scored.keys() & labels:
-                    odds[index][rows, labels.index(label)] = scored[label][rows]
+                    log_odds[index][rows, labels.index(label)] = scored[label][rows]
         return [
             replace(example, scores=Scores(table.starts, table.ends, scores, tuple(labels)))
-            for example, table, scores in zip(self.examples, self.tables, odds, strict=True)
+            for example, table, scores in zip(self.examples, self.tables, log_odds, strict=True)
         ]
 
 
@@ -146,3 +151,24 @@ def _as_classes(targets: Sequence[Array], labels: Sequence[str]) -> tuple[list[s
     occurring = np.unique(best[best != LEFT_OUT])
     classes = np.where(best == LEFT_OUT, LEFT_OUT, np.searchsorted(occurring, best))
     return [["", *labels][at] for at in occurring], np.split(classes, np.cumsum([len(own) for own in targets])[:-1])
+
+
+def states_by_label(states: Mapping[str, State]) -> dict[str, State]:
+    """For each label, the state with which `Fusion.log_odds` answers for it."""
+    found = {name: state for name, state in states.items() if "labels" not in state}
+    for state in states.values():
+        found |= {label: state | {"class": number} for number, label in enumerate(state.get("labels", ())) if label}
+    return found
+
+
+def log_odds_by_label(fusion: Fusion, states: Mapping[str, State], X: Floats) -> dict[str, Floats]:
+    if not len(X):
+        return dict.fromkeys(states_by_label(states), np.empty(0))
+    found: dict[str, Floats] = {}
+    for name, state in states.items():
+        if "labels" in state:
+            each = odds.against_the_rest(fusion.log_probabilities(state, X))
+            found |= {label: own for label, own in zip(state["labels"], each.T, strict=True) if label}
+        else:
+            found[name] = fusion.log_odds(state, X)
+    return found

@@ -14,7 +14,6 @@ import pluggy
 from cuefuse.base.errors import CuefuseError, PluginError, suggestion
 from cuefuse.plugin import sources
 from cuefuse.plugin.entry import BUILT_IN, Entry
-from cuefuse.plugin.hooks import Hooks
 
 if TYPE_CHECKING:
     from cuefuse.plugin.base import Plugin
@@ -63,7 +62,7 @@ class Registry:
     def _register(self, package: str, load: Callable[[], object]) -> None:
         # A manager for each source keeps one source's failure from hiding the others' plugins.
         manager = pluggy.PluginManager("cuefuse")
-        manager.add_hookspecs(Hooks)
+        manager.add_hookspecs(sources.Hooks)
         try:
             source = load()
             manager.register(source if isinstance(source, sources.StaticHooks) else sources.from_object(source))

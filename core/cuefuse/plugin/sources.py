@@ -1,6 +1,5 @@
-"""The places that plugins come from, each turned into something that answers the registration hook."""
+"""The hooks that register every plugin and preset, built in or not, and the sources that answer them."""
 
-import hashlib
 import importlib
 import inspect
 import sys
@@ -10,13 +9,29 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+import pluggy
+
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.base.yaml_document import YamlDocument
 from cuefuse.plugin.entry import KINDS, Entry
-from cuefuse.plugin.hooks import hookimpl
 
 if TYPE_CHECKING:
     from cuefuse.plugin.base import Plugin
+
+hookimpl = pluggy.HookimplMarker("cuefuse")
+specification = pluggy.HookspecMarker("cuefuse")
+
+
+class Hooks:
+    @specification
+    def cuefuse_plugins(self) -> "Iterable[type[Plugin] | Entry]":
+        """The plugins of a package or a file. A module without this hook registers the classes that it defines."""
+        raise NotImplementedError
+
+    @specification
+    def cuefuse_presets(self) -> Path | None:
+        """A folder of presets: NAME.yaml, with NAME.cuefuse beside it where it comes fitted."""
 
 
 class StaticHooks:
@@ -83,7 +98,7 @@ def _catalogued(row: dict[str, Any], folder: Path) -> Entry:
 def run_file(path: Path) -> ModuleType:
     """Import a file by its path. The module is named after its path and content, so an edited file is run again."""
     source = path.read_bytes()
-    name = f"cuefuse_file_{hashlib.sha256(bytes(path.resolve()) + source).hexdigest()[:16]}"
+    name = f"cuefuse_file_{key_of(str(path.resolve()), source)[:16]}"
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path.resolve())

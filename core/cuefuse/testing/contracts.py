@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from pydantic import ValidationError
@@ -69,14 +69,13 @@ def _check_kind(plugin: Plugin, recording: str | os.PathLike[str] | Recording, r
     if isinstance(plugin, Extractor):
         _check_extractor(plugin, Recording.from_path(recording, registry=registry), registry)
     elif isinstance(plugin, Trainable):
-        example = _example(plugin, Recording.from_path(recording, registry=registry), registry)
-        ON_RECORDINGS[plugin.kind](plugin, example)
+        CHECKS[plugin.kind](plugin, _example(plugin, Recording.from_path(recording, registry=registry), registry))
     elif isinstance(plugin, Reader):
         check_reader(plugin, None if recording is BULLETIN or isinstance(recording, Recording) else Path(recording))
     elif isinstance(plugin, Writer):
         check_writer(plugin, registry)
     else:
-        ON_TABLES[plugin.kind](plugin)
+        CHECKS[plugin.kind](plugin)
 
 
 def _check_inside(name: str, track: Track, duration: float) -> None:
@@ -180,12 +179,10 @@ def _check_titler(titler: Titler, example: Example) -> None:
             expect(one_each, "it must give a string for each segment")
 
 
-ON_RECORDINGS: dict[str, Callable[[Any, Example], None]] = {
+CHECKS: dict[str, Callable[..., None]] = {
     "learner": _check_learner,
     "decoder": _check_decoder,
     "titler": _check_titler,
-}
-ON_TABLES: dict[str, Callable[[Any], None]] = {
     "binarizer": tabular.check_binarizer,
     "transform": tabular.check_transform,
     "classifier": tabular.check_classifier,

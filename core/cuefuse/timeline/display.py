@@ -1,6 +1,5 @@
 """Named columns as a data frame, and as a picture and a table in a notebook."""
 
-import math
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -16,10 +15,8 @@ WIDTH, HEIGHT = 1000, 28
 COLUMNS_SHOWN = 10
 COLOUR = "#3bb3a5"
 
-Columns = Sequence[tuple[str, Any]]
 
-
-def frame(columns: Columns) -> "pandas.DataFrame":
+def frame(columns: Sequence[tuple[str, Any]]) -> "pandas.DataFrame":
     import pandas
 
     names, values = zip(*columns, strict=True)
@@ -52,23 +49,11 @@ def curve(times: Floats, values: Floats, length: float) -> str:
     return f'<path d="{path}" fill="none" stroke="{COLOUR}"/>'
 
 
-def figure(caption: str, shapes: Iterable[str], columns: Columns, *, shown: int) -> str:
-    """The shapes, above a table of the first `shown` rows."""
-
-    def row(cells: Iterable[Any], tag: str) -> str:
-        return "<tr>" + "".join(f'<{tag} style="text-align:left">{_cell(cell)}</{tag}>' for cell in cells) + "</tr>"
-
-    header, values = zip(*columns[:COLUMNS_SHOWN], strict=True)
-    rows = zip(*(column[:shown] for column in values), strict=True)
-    body = "".join(row(cells, "td") for cells in [*rows, *([["…"]] if len(values[0]) > shown else [])])
+def figure(caption: str, shapes: Iterable[str], rows: "pandas.DataFrame", *, shown: int) -> str:
+    """The shapes, above a table of `shown` rows at most."""
+    table = rows.to_html(index=False, na_rep="", max_rows=shown, max_cols=COLUMNS_SHOWN, float_format="{:.3f}".format)
     return (
         f'<div class="tex2jax_ignore mathjax_ignore"><b>{caption}</b>'  # "$5 or $6" is no formula
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" style="display:block;width:100%;margin:4px 0">{"".join(shapes)}</svg>'
-        f"<table><thead>{row(header, 'th')}</thead><tbody>{body}</tbody></table></div>"
+        f"{table}</div>"
     )
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return escape(value)
-    return "" if value is None or math.isnan(value) else f"{round(float(value), 3):.10g}"

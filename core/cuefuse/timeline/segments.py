@@ -123,8 +123,9 @@ class Segments(Sequence[Segment]):
 
     def to_frame(self) -> "pandas.DataFrame":
         """A data frame with the columns start, end, label, title, confidence and label_confidence."""
-        numbers = dict.fromkeys(("start", "end", "confidence", "label_confidence"), float)
-        return display.frame(self._columns()).astype(numbers)
+        names = ("start", "end", "label", "title", "confidence", "label_confidence")
+        frame = display.frame([(name, [getattr(segment, name) for segment in self]) for name in names])
+        return frame.astype({name: float for name in names if name not in ("label", "title")})
 
     def _repr_html_(self) -> str:
         times = [time for segment in self for time in (segment.start, segment.end) if math.isfinite(time)]
@@ -135,13 +136,9 @@ class Segments(Sequence[Segment]):
             )
             for s in self[: display.WIDTH]
         )
-        columns = self._columns()
-        clocks = [(name, [clock(t) if math.isfinite(t) else "" for t in times]) for name, times in columns[:2]]
-        return display.figure(f"{len(self)} segments", bars, clocks + columns[2:], shown=100)
-
-    def _columns(self) -> list[tuple[str, list[Any]]]:
-        names = ("start", "end", "label", "title", "confidence", "label_confidence")
-        return [(name, [getattr(segment, name) for segment in self]) for name in names]
+        frame = self.to_frame()
+        clocks = {name: [clock(t) if math.isfinite(t) else "" for t in frame[name]] for name in ("start", "end")}
+        return display.figure(f"{len(self)} segments", bars, frame.assign(**clocks), shown=100)
 
 
 def clock(seconds: float) -> str:

@@ -135,7 +135,10 @@ class Track:
 
     def to_frame(self) -> "pandas.DataFrame":
         """A data frame with a row for each row of the track."""
-        return display.frame(self._named_columns())
+        if isinstance(self, Series):
+            return display.frame([("start", self.starts), *zip(self.columns, self.values.T, strict=True)])
+        unused = "labels" if isinstance(self, Text) and not any(self.labels) else None
+        return display.frame([(n.removesuffix("s"), getattr(self, n)) for n in self.row_fields if n != unused])
 
     def _repr_html_(self) -> str:
         length = float(self.stops.max(initial=0)) or 1
@@ -144,13 +147,7 @@ class Track:
         else:
             shapes = display.bars(self.starts, self.stops, length)
         caption = f"{type(self).__name__}: {len(self)} rows" + (f" up to {clock(length)}" if len(self) else "")
-        return display.figure(caption, shapes, self._named_columns(), shown=8)
-
-    def _named_columns(self) -> display.Columns:
-        if isinstance(self, Series):
-            return [("start", self.starts), *zip(self.columns, self.values.T, strict=True)]
-        unused = "labels" if isinstance(self, Text) and not any(self.labels) else None
-        return [(name.removesuffix("s"), getattr(self, name)) for name in self.row_fields if name != unused]
+        return display.figure(caption, shapes, self.to_frame(), shown=8)
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

@@ -9,7 +9,6 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.base.tabulated import Tabulated
 from cuefuse.evaluation.explanation.evidence import CandidateEvidence, evidence_at, label_evidence
 from cuefuse.evaluation.explanation.wording import modality_name
-from cuefuse.fusion.shares import mean_shares
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.loading import Loadable
 from cuefuse.model.model import Analysis, Model
@@ -105,7 +104,7 @@ def _learned(model: Model, analysis: Analysis | None) -> ModelExplanation:
         shares = {str(name): float(share) for name, share in model.trained_on.get("shares", {}).items()}
         findings = model.describe()
     if model.layout and analysis:
-        shares = mean_shares(model.layout.fusion, model.state["fusion"].values(), analysis.table.values)
+        shares = model.layout.fusion.mean_shares(model.state["fusion"].values(), analysis.table.values)
     return ModelExplanation(model.name, shares, findings)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from cuefuse.features.predicates import Combination, Declared, Measurement, Window
+from cuefuse.features.predicates import Column, Combination, Declared, Measurement, Window
 from cuefuse.features.table import MIXED
 from cuefuse.plugin.wants import Gives, Says
 from cuefuse.timeline.tracks import Series
@@ -15,7 +15,7 @@ def modality_name(modality: str) -> str:
     return "combined" if modality == MIXED else modality
 
 
-def predicate_text(column: Measurement | Combination, declared: Declared, *, holds: bool) -> str:
+def predicate_text(column: Column, declared: Declared, *, holds: bool) -> str:
     if isinstance(column, Combination):
         return _combination_text(column, declared, holds=holds)
     is_upper_limit = column.below is not None and column.above is None and column.at_least is None
@@ -48,7 +48,7 @@ def pattern_text(track: Gives, label: str, *, supports: bool) -> str:
 
 
 def _combination_text(column: Combination, declared: Declared, *, holds: bool) -> str:
-    def said(parts: tuple[Measurement | Combination, ...], truth: bool) -> list[str]:
+    def said(parts: tuple[Column, ...], truth: bool) -> list[str]:
         return [predicate_text(part, declared, holds=truth) for part in parts]
 
     either = said(column.any, holds)
@@ -71,7 +71,8 @@ def _says(column: Measurement, declared: Declared, measure: str) -> Says:
         noun = _noun(gives) + (f" ({column.column})" if column.column else "")
         if measure in ("rise", "fall"):
             return Says(f"{noun} {measure}s", f"{noun} does not {measure}")
-        return Says(f"{noun} varies", f"{noun} is steady") if measure == "std" else _high_or_low(noun)
+        yes, no = ("varies", "is steady") if measure == "std" else ("is high", "is low")
+        return Says(f"{noun} {yes}", f"{noun} {no}")
     noun = _rows(column, gives)
     bare = _bare(noun)
     match measure:
@@ -84,10 +85,6 @@ def _says(column: Measurement, declared: Declared, measure: str) -> Says:
             return Says(f"there is {noun}", f"there is no {bare}")
     size = "long" if measure == "longest" else "marked"
     return Says(f"there is {_qualified(noun, size)}", f"there is no {size} {bare}")
-
-
-def _high_or_low(noun: str) -> Says:
-    return Says(f"{noun} is high", f"{noun} is low")
 
 
 def _rows(column: Measurement, gives: Gives) -> str:
