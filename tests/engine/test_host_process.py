@@ -5,7 +5,12 @@ import platform
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_info, threadpool_limits
+
+import cuefuse
 
 PROBE = """
 import ctypes, os, sys, types
@@ -33,3 +38,15 @@ def test_only_the_command_tunes_its_process(arguments, changes):
     environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_THREAD_TIMEOUT"}
     done = subprocess.run([sys.executable, "-c", PROBE, *arguments], env=environment, capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == changes
+
+
+def test_a_small_fit_has_one_blas_thread_and_gives_the_rest_back(monkeypatch):
+    def threads():
+        return [pool["num_threads"] for pool in threadpool_info() if "numpy" in pool["filepath"]]
+
+    during, fit = [], LogisticRegression.fit
+    monkeypatch.setattr(LogisticRegression, "fit", lambda *given: during.extend(threads()) or fit(*given))
+    with threadpool_limits(2):
+        before = threads()
+        cuefuse.create("logistic").fit(np.eye(4), [0, 1, 0, 1])
+        assert (during, threads()) == ([1] * len(before), before)

@@ -171,3 +171,9 @@ def test_faulty_labels_are_refused_with_file_and_line(toy_model, tmp_path, rows,
     (tmp_path / "show.chapters.csv").write_text("start,end,label\n" + rows)
     with pytest.raises(CuefuseError, match=rf"show\.chapters\.csv, {cause}"):
         toy_model.pipeline.fit(tmp_path)
+
+
+def test_a_scikit_learn_classifier_inside_a_learner_is_not_saved_either():
+    fusion = {"early": {"tracks": ["caption_gaps"], "classifier": RandomForestClassifier()}}
+    with pytest.raises(CuefuseError, match=r"RandomForestClassifier.*cannot be saved"):
+        cuefuse.Pipeline(learners={"fusion": {"fusion": fusion}}).to_yaml()

@@ -68,15 +68,11 @@ def test_compare_adds_each_modality_and_late_fusion_and_draws_curves(clips, tabl
     assert not re.search(r'(src|href)="(?!#)', page)
 
 
-def test_compare_adds_baselines_and_says_which_modality_is_missing(story_pipeline, shows, saved, cli):
-    pipeline = story_pipeline.changed({"fusion.early.tracks": ["cue_terms", "shots"]})
-    result = cli("compare", shows, "-p", saved("mine.yaml", pipeline), "--holdout", 0.25)
-    assert "mine.yaml, words alone" in result.out and "mine.yaml, picture alone was left out" in result.out
-    assert "equal" in result.out and "pauses" in result.out
-
-
-def test_baselines_are_tuned_at_the_tolerance_that_they_are_scored_at(story_pipeline, shows, monkeypatch):
+def test_compare_tunes_baselines_alike_and_names_a_missing_modality(story_pipeline, shows, saved, cli, monkeypatch):
     tuned_at, fit = set(), Peaks.fit
     monkeypatch.setattr(Peaks, "fit", lambda self, *a, **k: tuned_at.add(self.tolerance) or fit(self, *a, **k))
-    cuefuse.compare(shows, pipelines=[story_pipeline], tolerance=15, folds=2, variants=False, learning_curves=False)
+    pipeline = story_pipeline.changed({"fusion.early.tracks": ["cue_terms", "shots"]})
+    result = cli("compare", shows, "-p", saved("mine.yaml", pipeline), "--holdout", 0.25, "--tolerance", 15)
+    assert "mine.yaml, words alone" in result.out and "mine.yaml, picture alone was left out" in result.out
+    assert "equal" in result.out and "pauses" in result.out
     assert tuned_at == {15}

@@ -1,6 +1,7 @@
 """Bootstrap intervals. What is drawn is whole recordings, groups or queries, since the rows of one are alike."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +26,11 @@ def bootstrap_interval(units: ArrayLike, statistic: Callable[[Floats], float] = 
     return float(low), float(high)
 
 
-def f1_interval(parts: Sequence[Counts]) -> tuple[float, float] | None:
-    """The interval of the pooled F1, from the counts of each recording or group."""
-    return bootstrap_interval(parts, lambda mean: Counts(*mean.tolist()).f1)
+def f1_interval(*measures: Sequence[Counts]) -> tuple[float, float] | None:
+    """The interval of the pooled F1, from the counts of each recording or group. Of several measures, of their mean."""
+
+    def mean_f1(counts: Floats) -> float:
+        drawn = [Counts(*measure) for measure in counts.tolist()]
+        return fmean([measure.f1 for measure in drawn if measure.true] or [0])
+
+    return bootstrap_interval(list(zip(*measures, strict=True)), mean_f1)

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from cuefuse.base.arrays import Floats
 from cuefuse.base.tabulated import Tabulated, cell_text
-from cuefuse.evaluation.bootstrap import bootstrap_interval, f1_interval
+from cuefuse.evaluation.bootstrap import f1_interval
 from cuefuse.evaluation.counts import Counts
 from cuefuse.evaluation.ranking import Curves
 
@@ -89,15 +89,10 @@ class Report(Tabulated):
     def f1(self) -> float:
         return float(np.mean([self[measure].f1 for measure in self.main]))
 
-    @property
+    @cached_property
     def interval(self) -> tuple[float, float] | None:
         """The 95% bootstrap interval of `f1`."""
-
-        def mean_f1(counts: Floats) -> float:
-            drawn = [Counts(*measure) for measure in counts.tolist()]
-            return float(np.mean([measure.f1 for measure in drawn if measure.true] or [0]))
-
-        return bootstrap_interval(np.stack([np.array(self.parts[measure]) for measure in self.main], axis=1), mean_f1)
+        return f1_interval(*(self.parts[measure] for measure in self.main))
 
     def summary(self) -> dict[str, Any]:
         return {"precision": self.precision, "recall": self.recall, "f1": self.f1, "interval": self.interval}

@@ -1,6 +1,8 @@
 """Dense and sparse tables and their covariance, handled without importing SciPy."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ MOST_CELLS = 400_000_000
 STRETCH = 100
 """The rows of a sequence that stay together when some are sampled, or lose a track."""
 ENOUGH_ROWS = 2000
+CELLS_WORTH_THREADS = 5_000_000
 
 
 def is_sparse(X: Any) -> bool:
@@ -44,6 +47,23 @@ def spread_rows(X: Floats) -> Floats:
     """Enough rows for an average, in evenly spread stretches, so that a row keeps its neighbours."""
     rows: Floats = X[np.arange(len(X)) // STRETCH % (len(X) // ENOUGH_ROWS + 1) == 0]
     return rows
+
+
+def solver_threads(X: Any) -> AbstractContextManager[object]:
+    """Holds BLAS to one thread while one of SciPy's solvers works on a small table, and then puts it back.
+
+    NumPy and SciPy each bring a BLAS whose idle threads spin. A solver goes to and fro between the two, so they take
+    each other's cores.
+    """
+    return _thread_pools().limit(limits=1, user_api="blas") if X.size < CELLS_WORTH_THREADS else nullcontext()
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.optimize  # noqa: F401 - its BLAS must be loaded to be found
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def known_cells(X: Floats, *, axis: int) -> Array:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from cuefuse.base.arrays import Array, Floats
+from cuefuse.fusion.matrices import solver_threads
 
 SMALLEST = 1e-12
 """Probabilities are kept above this, so that their logarithms stay finite."""
@@ -92,5 +93,6 @@ def fit_pool(
         return float(penalty * pull @ pull / 2 - np.vdot(targets, logs)) / max(count, 1), slope / max(count, 1)
 
     bounds = [(least, None)] * sources + [(None, None)] * classes
-    best = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
+    with solver_threads(evidence):
+        best = minimize(loss, centre, jac=True, method="L-BFGS-B", bounds=bounds).x
     return best[:sources], best[sources:]

@@ -51,7 +51,6 @@ def _with_branch(pipeline: Config) -> Config:
         same = index.require(added["labels"]).modality
         wider = [name for name in labels if (gives := index.declared(name)) and gives.modality != same]
         order = tuple(dict.fromkeys([*wider, added["labels"], *labels]))
-        # It also knows how many chapters there are better than the usual number does.
-        uneven = {"evenness": 0.0} if hasattr(spec.decoder, "evenness") else {}
-        settings["decoder"] = spec.decoder.model_copy(update={"labels": order} | uneven)
+        own = {name: value for name, value in added["decoder"].items() if hasattr(spec.decoder, name)}
+        settings["decoder"] = spec.decoder.model_copy(update={"labels": order} | own)
     return pipeline.changed({"fusion": None}).changed(settings)

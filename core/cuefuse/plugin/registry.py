@@ -94,7 +94,8 @@ class Registry:
 
     def named(self, name: str, *, kind: str | None = None) -> list[Entry]:
         """Every plugin that answers to `name` or to `package:name`."""
-        return [e for e in self.entries if name in (e.name, e.full_name) and kind in (None, e.kind)]
+        package, _, own = name.rpartition(":")
+        return [e for e in self.entries if e.name == own and package in ("", e.package) and kind in (None, e.kind)]
 
     def find(self, name: str, *, kind: str | None = None) -> Entry:
         matches = self.named(name, kind=kind)

@@ -43,7 +43,7 @@ class Logistic(Linear):
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
 
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), matrices.solver_threads(X):
             # scikit-learn 1.10 replaced C with its inverse.
             strength = {"alpha": 1 / self.C} if hasattr(LogisticRegression(), "alpha") else {"C": self.C}
             fitted = LogisticRegression(**strength, max_iter=self.iterations).fit(X, y)

@@ -7,4 +7,6 @@ branch:
     - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 3.0, resting: 0.67}
   classifier: evidence
 labels: llm_odds
+# It knows how many chapters there are better than the usual number does.
+decoder: {evenness: 0.0}
 titler: llm
