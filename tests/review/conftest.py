@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import cuefuse
 from cuefuse.apps.review.models import Models
-from cuefuse.apps.review.server import ReviewServer
+from cuefuse.apps.review.server import review_server
 from cuefuse.apps.review.session import ReviewSession
 from cuefuse.io.outputs import Outputs
 from cuefuse.testing import write_shows
@@ -77,10 +77,10 @@ def serve(model):
         def start(path, *, model=model, port=0, **reading):
             session = ReviewSession(lambda: cuefuse.Dataset(path, **reading), Models(model=model), Outputs("review"))
             own = stack.enter_context(ExitStack())
-            server = own.enter_context(ReviewServer(session, port=port))
+            server, url = own.enter_context(review_server(session, port=port))
             Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
             own.callback(server.shutdown)
-            server.first, server.stop = f"{server.url}0/", own.close
+            server.url, server.token, server.first, server.stop = url, url.split("/")[3], f"{url}0/", own.close
             return server
 
         yield start

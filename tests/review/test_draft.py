@@ -4,8 +4,9 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cuefuse import Segment, Segments, checked_parts
+from cuefuse import Segment, Segments, Text, Tracks, checked_parts
 from cuefuse.apps.review.draft import Draft, draft_of, labels_of_draft
+from cuefuse.apps.review.lanes import transcript_lines
 from cuefuse_plugins.formats.csv_writer import CsvWriter
 from cuefuse_plugins.formats.spreadsheet import CsvReader
 
@@ -50,3 +51,8 @@ def test_reopening_gives_the_draft_that_was_saved_whether_checked_or_not(edits):
 
 def without_empty_notes(draft):
     return draft.dismissed, [s.model_dump() | {"notes": s.notes.get("notes") or None} for s in draft.segments]
+
+
+def test_the_page_joins_unspaced_words_without_spaces():
+    words = Text(range(4), range(1, 5), "今晚新闻", modality="words")
+    assert [line["text"] for line in transcript_lines(Tracks({"words": words}, duration=4))] == ["今晚新闻"]

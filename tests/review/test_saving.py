@@ -36,7 +36,7 @@ def test_edits_made_after_the_server_stopped_can_be_downloaded_and_come_back(pag
     download.value.save_as(copy := path.with_name("downloaded.csv"))
     assert "'=Grüß" in copy.read_text(encoding="utf-8")
 
-    visit(page, serve(path, port=server.server_port).first)
+    visit(page, serve(path, port=server.port).first)
     labels = saved(page, path)
     assert (labels[0].title, len(labels[0].dismissed), labels[1].start_checked) == ('=Grüß, "Gott"', 1, True)
 

@@ -54,8 +54,7 @@ def test_only_this_machines_own_page_gets_in(serve, show):
 
 
 def test_media_is_served_in_ranges(serve, show):
-    sound = show[0].with_suffix(".wav")
-    write_sound(sound, tone(1))
+    sound = write_sound(show[0].with_name('新闻, "late".wav'), tone(1))
     server, whole = serve(sound), sound.read_bytes()
     assert ask(server, "0/media").body == whole
     for asked, part in {"10-19": whole[10:20], "100-": whole[100:], "-7": whole[-7:], "5-9999999": whole[5:]}.items():
@@ -92,12 +91,12 @@ def test_an_edit_never_overwrites_one_made_elsewhere(serve, show):
 
 def test_a_second_review_finds_a_port_of_its_own(serve, show, monkeypatch):
     first = serve(show[0])
-    monkeypatch.setattr("cuefuse.apps.review.server.USUAL_PORT", first.server_port)
+    monkeypatch.setattr("cuefuse.apps.review.server.USUAL_PORT", first.port)
     assert ask(serve(show[0], port=None), "0/alive").status == 200
     with pytest.raises(cuefuse.CuefuseError, match="cannot be used"):
-        serve(show[0], port=first.server_port)
+        serve(show[0], port=first.port)
     first.stop()
-    assert serve(show[0], port=None).server_port == first.server_port
+    assert serve(show[0], port=None).port == first.port
 
 
 def test_a_language_model_is_a_cue_but_no_page_names_its_server_or_key(cli, serve, show, model, monkeypatch):
@@ -112,6 +111,15 @@ def test_a_language_model_is_a_cue_but_no_page_names_its_server_or_key(cli, serv
         failures = [finished(server).decode(), ask(server, "").body.decode()]
     assert all("The language model failed" in failure for failure in failures)
     assert not re.search(rf"{key}|127\.0\.0\.1", "".join([page.read_text(), *failures]))
+
+
+def test_the_copy_plays_the_channel_that_was_asked_for(serve, tmp_path):
+    server = serve(write_sound(tmp_path / "a.wav", [tone(1), silence(1)]), channel="right")
+    while not json.loads(ask(server, "0/copy", method="PUT").body)["ready"]:
+        time.sleep(0.02)
+    (tmp_path / "copy.mp4").write_bytes(ask(server, "0/copy").body)
+    [(block,)] = Media(tmp_path / "copy.mp4").stream([cuefuse.Sound()])
+    assert np.abs(block.samples).max() < 0.01
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.ts", "libx264"), ("a.mpg", "mpeg2video")])

@@ -3,7 +3,6 @@
 import logging
 import signal
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import Annotated
@@ -12,7 +11,7 @@ from typer import Option
 
 from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.pages import INDEX, PageFile, write_folder
-from cuefuse.apps.review.server import ReviewServer
+from cuefuse.apps.review.server import review_server
 from cuefuse.apps.review.session import ReviewSession
 from cuefuse.base.errors import CuefuseError
 from cuefuse.cli import options
@@ -53,14 +52,13 @@ def review(
 
 
 def _serve(session: ReviewSession, port: int | None, browser: bool, *, is_one_file: bool) -> None:
-    with ReviewServer(session, port=port) as server:
+    with review_server(session, port=port) as (server, index_url):
         if is_one_file:
             session.open(0).analyse()  # the long work, and any error, shows in the terminal
-        url = f"{server.url}0/" if is_one_file else server.url
+        url = f"{index_url}0/" if is_one_file else index_url
         print(url, flush=True)
         log.info("Open that address to review. Edits are saved as you make them; press Ctrl+C when you are done.")
         if browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that playable copies are removed then too
-        with suppress(KeyboardInterrupt):
-            server.serve_forever()
+        server.serve_forever()  # until Ctrl+C

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuefuse.base.errors import CuefuseError
+from cuefuse.io.exchange.times import timestamp
 from cuefuse.timeline.headings import tagged_heading
 from cuefuse.timeline.segments import UNKNOWN, Segment, Segments
 
@@ -106,8 +107,7 @@ def _without_gaps(chapters: Segments) -> list[Segment]:
 def chapter_comments(chapters: list["Chapter"]) -> dict[str, str]:
     comments = {}
     for number, chapter in enumerate(chapters):
-        minutes, milliseconds = divmod(chapter["start"], 60_000)
-        comments[f"CHAPTER{number:03}"] = f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+        comments[f"CHAPTER{number:03}"] = timestamp(chapter["start"] / 1000)
         comments[f"CHAPTER{number:03}NAME"] = chapter["metadata"]["title"]
     return comments
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, Protocol
 
 import av
 import numpy as np
@@ -19,16 +18,6 @@ _PICTURE_TICK = Fraction(1, 90_000)
 _QUALITY = {"libx264": {"crf": "18", "preset": "veryfast"}, "libvpx-vp9": {"crf": "24", "b": "0", "cpu-used": "5"}}
 _INTERLACED = 2  # AV_FIELD_TT, the first of the field orders
 _BITS_A_CHANNEL = 64_000
-
-
-class StreamWriter(Protocol):
-    @property
-    def stream(self) -> Stream: ...
-
-    def packets_for(self, time: float, item: Any) -> Iterator[Packet]:
-        """The packets to write for the source's next packet or frame, which starts at `time`."""
-
-    def flush(self) -> Iterator[Packet]: ...
 
 
 class PacketCopier:
@@ -170,6 +159,10 @@ class SoundEncoder:
 
     def flush(self) -> Iterator[Packet]:
         yield from map(with_whole_delay, self.stream.encode(None))
+
+
+StreamWriter = PacketCopier | PictureEncoder | SoundEncoder
+"""Each has its `stream`, the `packets_for` the source's next packet or frame, and those that are left to `flush`."""
 
 
 def with_whole_delay(packet: Packet) -> Packet:

@@ -16,9 +16,9 @@ from cuefuse.apps.review.models import Models
 from cuefuse.apps.review.review import Review
 from cuefuse.apps.review.standing import Standing
 from cuefuse.apps.review.task import Task, running
-from cuefuse.base import progress
 from cuefuse.base.digests import file_stamp, key_of
 from cuefuse.base.errors import CuefuseError
+from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.base import Settings
 
@@ -136,11 +136,10 @@ class ReviewedRecording:
 
     def _copy(self) -> None:
         from cuefuse.apps.review.playable import write_playable
-        from cuefuse.io.media.file import Media
 
-        media = Media(self.recording.path, sound_track=self.recording.sound_track)
-        with progress.task("Playable copy", self._duration) as advance:
-            write_playable(media, self.copy_path, reached=advance)
+        recording = self.recording
+        media = Media(recording.path, sound_track=recording.sound_track, channel=recording.channel)
+        write_playable(media, self.copy_path)
 
     def _inputs(self) -> object:
         return _stamps(replace(self.label_file.recording, labels=None)), self._models.segmenter

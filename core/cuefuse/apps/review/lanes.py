@@ -7,7 +7,7 @@ import numpy as np
 from cuefuse.base.arrays import Floats
 from cuefuse.timeline.tracks import Points, Series, Spans, Text, Track
 from cuefuse.timeline.trackset import Tracks
-from cuefuse.toolkit.tokens import SENTENCE_END
+from cuefuse.toolkit.tokens import SENTENCE_END, space_between
 
 MAX_SAMPLES = 12_000
 MAX_UNNAMED_COLUMNS = 12
@@ -52,7 +52,7 @@ def transcript_lines(tracks: Tracks) -> list[dict[str, Any]]:
     for start, words, speaker in zip(rounded(text.starts), text.texts, text.speakers, strict=True):
         last = lines[-1] if lines and are_words else None
         if last and last["speaker"] == speaker and len(last["text"]) < LINE_CHARACTERS and start - last["start"] < 10:
-            last["text"] += f" {words}"
+            last["text"] += space_between(last["text"], words) + words
         else:
             lines.append({"start": start, "text": words, "speaker": speaker})
     return lines

@@ -15,7 +15,7 @@ from cuefuse.apps.review.review import Review
 from cuefuse.apps.review.standing import Standing
 from cuefuse.apps.review.templates import Place, Row, filled, in_natural_order
 from cuefuse.base.errors import CuefuseError
-from cuefuse.base.progress import counted, task
+from cuefuse.base.progress import counted
 from cuefuse.extraction.batch.workers import BatchError
 from cuefuse.io.outputs import Outputs
 from cuefuse.io.recordings.recording import Recording
@@ -34,14 +34,12 @@ def write_review_page(
     path: str | os.PathLike[str],
     *,
     model: Model,
-    labels: bool = True,
-    index_url: str | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Write the read-only page of a recording. Without `labels` it shows the model's segments, whatever is labelled."""
+    """Write the read-only page of a recording."""
     recording = Recording.from_path(recording, registry=model.pipeline.registry)
     outputs = Outputs("review", also_read=[*recording.files, *model.pipeline.files], overwrite=overwrite)
-    PageFile(recording, Path(path), outputs).write(model, labels=labels, place=Place(index_url))
+    PageFile(recording, Path(path), outputs).write(model)
 
 
 class PageFile:
@@ -57,12 +55,13 @@ class PageFile:
         self._outputs.check(path)
         self._outputs.check(self._copy, media=True)
 
-    def write(self, model: Model, *, labels: bool = True, place: Place | None = None) -> None:
+    def write(self, model: Model, *, labels: bool = True) -> None:
+        """Without `labels` it shows the model's segments, whatever is labelled."""
         if labels:
             standing = Standing.read(self.recording, model.pipeline)
         else:
             standing = Standing(None, round(model.pipeline.extraction().source(self.recording).info.duration, 3))
-        self.fill(self.data(model, standing), place or Place())
+        self.fill(self.data(model, standing), Place())
 
     def data(self, model: Model, standing: Standing) -> dict[str, Any]:
         review = Review(self.recording, model)
@@ -82,14 +81,10 @@ class PageFile:
         with TemporaryDirectory() as scratch_folder:
             played = media.path
             if not is_playable(media):
-                with task("Playable copy", review.source.info.duration) as advance:
-                    write_playable(media, played := Path(scratch_folder, "playable.mp4"), reached=advance)
+                write_playable(media, played := Path(scratch_folder, "playable.mp4"))
             if played.stat().st_size <= EMBEDDED_BYTES:
-                return facts | {
-                    "name": played.name,
-                    "urls": [],
-                    "base64": base64.b64encode(played.read_bytes()).decode(),
-                }
+                inside = base64.b64encode(played.read_bytes()).decode()
+                return facts | {"name": played.name, "urls": [], "base64": inside}
             if played != media.path or (self._folder and not played.resolve().is_relative_to(self._folder.resolve())):
                 with self._outputs.replacing(self._copy, media=True) as scratch:
                     shutil.copyfile(played, scratch)

@@ -12,6 +12,7 @@ from av.container import OutputContainer
 
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.files import replacing
+from cuefuse.base.progress import task
 from cuefuse.io.media.demuxer import Demuxer
 from cuefuse.io.media.file import Media
 from cuefuse.plugin.streams import Frame, Frames, Sound, SoundBlock
@@ -41,9 +42,9 @@ def is_playable(media: Media) -> bool:
         return is_known and plays_sound and plays_picture and abs(source.origin) < SAME_CLOCK
 
 
-def write_playable(media: Media, path: Path, *, reached: Callable[[float], None] = lambda seconds: None) -> None:
-    """H.264 pictures are copied as they are, and any others are made small. `reached` hears of the progress."""
-    with replacing(path) as scratch:
+def write_playable(media: Media, path: Path) -> None:
+    """H.264 pictures are copied as they are, and any others are made small."""
+    with replacing(path) as scratch, task("Playable copy", media.probe().duration) as reached:
         try:
             _write(media, scratch, reached, may_copy_pictures=True)
         except av.FFmpegError:  # such as damaged timestamps, which MP4 does not take

@@ -71,7 +71,8 @@ class ReviewSession:
         if not is_current and not (is_waiting and entry.failure):
             entry.start_analysis().join(0 if is_waiting else PATIENCE)
         order = list(self._listed) if number in self._listed else [number]
-        place = Place.of([f"../{other}/" for other in order], order.index(number), index_url="../")
+        urls, position = [None, *(f"../{other}/" for other in order), None], order.index(number) + 1
+        place = Place("../", urls[position - 1], urls[position + 1], position, len(order))
         title, problem = entry.recording.id, entry.failure
         if review := entry.review:
             try:

@@ -2,10 +2,10 @@
 
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -23,11 +23,6 @@ class Place:
     next: str | None = None
     number: int = 1
     total: int = 1
-
-    @classmethod
-    def of(cls, urls: Sequence[str], position: int, *, index_url: str) -> Self:
-        around = [None, *urls, None]
-        return cls(index_url, around[position], around[position + 2], position + 1, len(urls))
 
 
 @dataclass(frozen=True)
