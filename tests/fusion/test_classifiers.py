@@ -23,14 +23,11 @@ KERNELS = ["linear", "poly", "rbf", "sigmoid"]
         ("svm", {"balanced": True, "gamma": "auto"}, SVC(class_weight="balanced", gamma="auto")),
         ("logistic", {}, LogisticRegression()),
         ("lda", {"shrinkage": 0}, LinearDiscriminantAnalysis(solver="eigen")),
-        ("boosting", {"trees": 10}, BOOSTER),
         ("adaboost", {"trees": 10}, AdaBoostClassifier(n_estimators=10, random_state=0)),
     ],
 )
 def test_decisions_from_plain_state_are_scikit_learns(table, name, settings, peer, classes):
     (X, y), (new, _) = table(classes=classes), table(50, seed=1)
-    if name == "boosting":
-        X[::5, 0] = new[::3, :2] = np.nan
     ours, theirs = create(name, **settings).fit(X, y).decision_function(new), peer.fit(X, y).decision_function(new)
     assert ours == pytest.approx(theirs, abs=0.01)
 
@@ -97,3 +94,19 @@ def test_a_state_that_would_fill_memory_is_refused():
     state = {"weights": np.zeros((1_000_000, 1)), "bias": np.zeros(1)}
     with pytest.raises(cuefuse.CuefuseError, match="limit"):
         create("logistic").plugin.decide(state, np.zeros((5000, 1)))
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_boosting_grows_scikit_learns_trees(table, classes):
+    (X, y), (new, _) = table(2000, classes=classes), table(50, seed=1)
+    X[::5, 0] = new[::3, :2] = np.nan
+    ours, theirs = create("boosting", trees=10).fit(X, y), BOOSTER.fit(X, y)
+    assert np.allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-5)
+    # Two cuts with no training row between them gain the same, and rounding picks one.
+    assert np.isclose(ours.decision_function(new), theirs.decision_function(new), atol=1e-5).mean() > 0.95
+
+
+def test_boosting_learns_from_absence_and_passes_over_empty_and_constant_columns():
+    y = np.arange(60) % 2
+    X = np.column_stack([np.full(60, np.nan), np.ones(60), np.where(y, np.nan, np.arange(60))])
+    assert list(create("boosting", trees=5).fit(X, y).predict(X)) == list(y)

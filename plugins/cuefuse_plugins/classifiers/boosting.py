@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Classifier, Floats, State
+from cuefuse import Array, Classifier, Floats, State, odds
 from cuefuse_plugins.classifiers import forest
+from cuefuse_plugins.classifiers.histogram_trees import Binned, Grower
 
 
 class Boosting(Classifier):
@@ -28,29 +29,21 @@ class Boosting(Classifier):
     seed: int = Field(default=0, ge=0, lt=2**32, description="Picks the columns that are tried.")
 
     def fit(self, X: Floats, y: Array) -> State:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-
-        empty = np.isnan(X).all(axis=0)
-        fitted = HistGradientBoostingClassifier(
-            max_iter=self.trees,
-            learning_rate=self.rate,
-            max_leaf_nodes=self.leaves,
-            max_depth=self.depth,
-            min_samples_leaf=min(self.leaf_rows, max(1, len(y) // 10)),
-            l2_regularization=self.penalty,
-            max_features=self.column_share,
-            max_bins=self.bins,
-            early_stopping=False,
-            random_state=self.seed,
-        ).fit(np.where(empty, 0, X) if empty.any() else X, y)
-        # scikit-learn has no public view of these trees; a test holds the copy to its decision values.
-        units = np.eye(fitted.n_trees_per_iteration_)
-        rounds = (zip(trees, units, strict=True) for trees in fitted._predictors)
-        packed = forest.pack([_nodes(tree.nodes, unit) for trees in rounds for tree, unit in trees])
-        return {
-            "forest": packed,
-            "bias": np.ravel(fitted.decision_function(X[:1])) - forest.leaf_sums(packed, X[:1])[0],
-        }
+        leaf_rows, random = min(self.leaf_rows, max(1, len(y) // 10)), np.random.default_rng(self.seed)
+        grower = Grower(
+            Binned(X, self.bins), self.leaves, self.depth, leaf_rows, self.penalty, self.column_share, random
+        )
+        # Two classes need one score, that of class 1. More have one each.
+        prior, trees = np.log(np.bincount(y)), []
+        bias = np.ravel(odds.as_decisions(prior[None] - prior.mean()))
+        scores, targets = np.tile(bias, (len(y), 1)), np.eye(len(prior))[y, -len(bias) :]
+        for _ in range(self.trees):
+            chances = odds.probability(scores) if len(bias) == 1 else np.exp(odds.normalised(scores))
+            for unit, chance, target in zip(self.rate * np.eye(len(bias)), chances.T, targets.T, strict=True):
+                nodes, steps = grower.tree(chance - target, chance * (1 - chance))
+                scores += np.outer(steps, unit)
+                trees.append(nodes | {"value": np.outer(nodes["value"], unit)})
+        return {"forest": forest.pack(trees), "bias": bias}
 
     def decide(self, state: State, X: Floats) -> Floats:
         scores = forest.leaf_sums(state["forest"], X)
@@ -59,15 +52,3 @@ class Boosting(Classifier):
 
     def describe(self, state: State, columns: Sequence[str]) -> list[str]:
         return forest.importances(state["forest"], columns)
-
-
-def _nodes(nodes: Array, unit: Floats) -> State:
-    return {
-        "left": np.where(nodes["is_leaf"], 0, nodes["left"]),
-        "right": nodes["right"],
-        "column": nodes["feature_idx"],
-        "cut": nodes["num_threshold"],
-        "missing_left": nodes["missing_go_to_left"],
-        "gain": nodes["gain"],
-        "value": np.outer(nodes["value"], unit),
-    }
