@@ -105,9 +105,10 @@ def test_a_full_disk_is_named_and_the_old_file_is_kept(cli, tmp_path, monkeypatc
     show, output = write_show(tmp_path, "show", seed=0), tmp_path / "out" / "show.csv"
     assert cli("segment", show, "-o", output).status == 0
     before = output.read_text()
-    # The limit on a file's size makes writes fail part-way, as a full disk does.
+    # The limit on a file's size makes writes fail part-way, as a full disk does. -B spares bytecode that fate.
     script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)); import cuefuse.__main__"
-    done = subprocess.run([sys.executable, "-c", script, "segment", show, "-o", output], capture_output=True, text=True)
+    command = [sys.executable, "-B", "-c", script, "segment", show, "-o", output]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1 and "show.csv: cannot be written" in done.stderr and "Traceback" not in done.stderr
     assert output.read_text() == before and list(output.parent.iterdir()) == [output]
 
