@@ -26,7 +26,8 @@ def test_starts_alone_get_their_last_end_from_the_user_or_the_recording(cli, tmp
     assert "--duration" in cli("convert", notes, "-f", "ffmetadata").err
     assert "END=62000" in cli("convert", notes, "-f", "ffmetadata", "--duration", "1:02").out
     write_video(tmp_path / "talk.mp4", shot(1, 2))
-    found = json.loads(cli("convert", notes, "-f", "json", "--media", tmp_path / "talk.mp4").out)
+    as_json = "-f", "json", "--format-option", "records=false"
+    found = json.loads(cli("convert", notes, *as_json, "--media", tmp_path / "talk.mp4").out)
     assert (found["segments"][-1]["end"], found["frame_rate"]) == (2, 25)
 
 

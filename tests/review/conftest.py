@@ -65,7 +65,7 @@ def doubted(show):
 def capture(tmp_path):
     """A broadcast capture, which no browser plays."""
     write_video(tmp_path / "talk.ts", shot(1, 3), codec="mpeg2video", sound=tone(3), sound_codec="mp2")
-    (tmp_path / "talk.vtt").write_text(cuefuse.render(cuefuse.Text([0, 1], [1, 3], ["One.", SCRIPT]), "vtt"))
+    (tmp_path / "talk.vtt").write_text(cuefuse.render(cuefuse.Text([0, 0.4], [0.4, 3], ["One.", SCRIPT]), "vtt"))
     return tmp_path / "talk.ts"
 
 
@@ -94,6 +94,8 @@ def tab():
         installed = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
         tab = playwright.chromium.launch(executable_path=installed, args=["--disable-gpu"]).new_page()
         tab.set_default_timeout(60_000)
+        # The pages poll once in a second or two, which no test should sit out.
+        tab.add_init_script("const later = setTimeout; setTimeout = (act, delay) => later(act, delay / 5);")
         tab.faults = []
         tab.on("pageerror", lambda error: tab.faults.append(error.stack))
         tab.on("console", lambda message: "Content Security Policy" in message.text and tab.faults.append(message.text))

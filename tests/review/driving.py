@@ -54,7 +54,7 @@ def plays_to_the_second_line(page):
     expect(page.locator("#player-note")).to_be_hidden()
     page.locator("#play").click()
     expect(page.locator(".line.current")).to_contain_text(SCRIPT)
-    return page.locator("video").evaluate("video => video.currentTime") > 0.9
+    return page.locator("video").evaluate("video => video.currentTime") > 0.3
 
 
 def scrolls_sideways(page):

@@ -52,7 +52,8 @@ def test_training_with_nothing_checked_is_refused(cli, show, how):
 def test_converting_keeps_what_is_checked(cli, show, format):
     labels = save(*show, checked=2)
     converted = show[0].with_name(f"copy.{format}")
-    assert cli("convert", show[0].with_name("talk.chapters.csv"), "-o", converted).status == 0
+    bare = ["--format-option", "records=false"] * (format == "json")
+    assert cli("convert", show[0].with_name("talk.chapters.csv"), "-o", converted, *bare).status == 0
     assert cuefuse.read_labels(converted) == labels
 
 

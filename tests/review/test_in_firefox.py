@@ -26,6 +26,9 @@ def firefox(tmp_path_factory):
         "network.dns.disabled": "true",  # so that it contacts none of its makers' services
         "dom.ipc.processPrelaunch.enabled": "false",
         "fission.autostart": "false",
+        "layout.frame_rate": 10,
+        "browser.newtab.preload": "false",
+        "browser.startup.page": 0,
     }
     (profile / "user.js").write_text("".join(f'user_pref("{name}", {value});\n' for name, value in settings.items()))
     command = [program, "--headless", "--marionette", "--no-remote", "--profile", profile]
@@ -40,7 +43,7 @@ def firefox(tmp_path_factory):
 
 
 def until(firefox, condition):
-    wait = driver.Wait(firefox, timeout=60, interval=0.2, ignored_exceptions=[driver.errors.JavascriptException])
+    wait = driver.Wait(firefox, timeout=60, interval=0.05, ignored_exceptions=[driver.errors.JavascriptException])
     wait.until(lambda _: firefox.execute_script(f"const $ = (s) => document.querySelector(s); return {condition}"))
 
 
@@ -51,7 +54,7 @@ def press(firefox, keys):
 def play(firefox):
     until(firefox, "$('#stage.picture') && $('#player-note').hidden")
     firefox.find_element(By.ID, "play").click()
-    until(firefox, "$('video').currentTime > 1.1")
+    until(firefox, "$('video').currentTime > 0.5 && $('.line.current') !== $('.line')")
     return firefox.find_element(By.CSS_SELECTOR, ".line.current .words").text
 
 

@@ -66,6 +66,7 @@ def test_a_slow_recording_shows_its_progress_and_holds_up_no_other(page, serve, 
         return model_for(self, recording)
 
     monkeypatch.setattr(Segmenter, "model_for", slowly)
+    monkeypatch.setattr("cuefuse.apps.review.session.PATIENCE", 0.2)
     unlabelled(tmp_path, "a slow one"), unlabelled(tmp_path, "quick", seed=2)
     server = serve(tmp_path)
     page.goto(server.url)
