@@ -59,7 +59,7 @@ def test_a_row_a_word_and_only_over_chosen_spans(tmp_path, excerpt):
 
 def test_resumed_equals_uninterrupted_on_any_number_of_threads(tmp_path, excerpt, monkeypatch):
     path = write_sound(tmp_path / "talk.flac", excerpt(0, 39))
-    monkeypatch.setattr(whisper, "CHUNK", 1)
+    monkeypatch.setattr(whisper, "FEWEST", 1)
     monkeypatch.setenv("CUEFUSE_CACHE", str(tmp_path / "whole"))
     whole, calls = hear(path), []
 

@@ -30,6 +30,9 @@ class Block(NamedTuple):
     attention_gain: str = ""
     dense_gain: str = ""
 
+    def under(self, prefix: str) -> "Block":
+        return Block(*(part and f"{prefix}.{part}" for part in self))
+
 
 WHISPER = Block(
     attention_norm="self_attn_layer_norm",
@@ -56,12 +59,15 @@ class Graph:
         self._constants: list[Any] = []
 
     def node(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
+        return self.nodes(operator, *inputs, results=1, **attributes)[0]
+
+    def nodes(self, operator: str, *inputs: str | Array, results: int, **attributes: Any) -> list[str]:
         from onnx import helper
 
         names = [given if isinstance(given, str) else self._constant(given) for given in inputs]
-        result = f"n{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [result], name=result, **attributes))
-        return result
+        made = [f"n{len(self._nodes)}.{number}" for number in range(results)]
+        self._nodes.append(helper.make_node(operator, names, made, name=made[0], **attributes))
+        return made
 
     def _constant(self, values: Array) -> str:
         from onnx import numpy_helper
@@ -81,10 +87,13 @@ class Graph:
         return self.node("LayerNormalization", tokens, *self.weight_and_bias(name), epsilon=self._epsilon)
 
     def linear(self, tokens: str, name: str, gain: str = "") -> str:
-        """A linear layer in eight bits. Each token has its own scale, since a few hold huge values."""
         weight, bias = self.weight_and_bias(name)
         if gain:
             weight, bias = weight * self.tensor(gain)[:, None], bias * self.tensor(gain)
+        return self.product(tokens, weight, bias)
+
+    def product(self, tokens: str, weight: Array, bias: Array) -> str:
+        """A linear layer in eight bits. Each token has its own scale, since a few hold huge values."""
         # Weights keep to seven bits, or their products would overflow on x86 processors without VNNI.
         steps = np.abs(weight).max(axis=1) / 63 + np.float32(1e-12)
         largest = self.node("ReduceMax", self.node("Abs", tokens), np.array([1]))
@@ -100,7 +109,7 @@ class Graph:
 
         A layer that `thins` attends to all tokens, and passes on every other one.
         """
-        names = Block(*(part and f"{prefix}.{part}" for part in block))
+        names = block.under(prefix)
         asking = seen = self.norm(tokens, names.attention_norm)
         if thins:
             every_other = np.array([[0], [2**31], [0], [2]])
@@ -110,6 +119,11 @@ class Graph:
         attended = self.node("MultiHeadAttention", *three, num_heads=self._heads, domain=RUNTIME)
         joined = self.node("Squeeze", attended, np.array([0]))
         tokens = self.node("Add", tokens, self.linear(joined, names.attention_out, names.attention_gain))
+        return self.dense(tokens, prefix, block)
+
+    def dense(self, tokens: str, prefix: str, block: Block) -> str:
+        """The second half of a layer."""
+        names = block.under(prefix)
         hidden = self.node("Gelu", self.linear(self.norm(tokens, names.dense_norm), names.dense_in))
         return self.node("Add", tokens, self.linear(hidden, names.dense_out, names.dense_gain))
 

@@ -1,10 +1,13 @@
 """Words from the sound, by Whisper."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
+from threading import Lock
 from typing import Annotated, Literal
 
 import numpy as np
@@ -28,14 +31,16 @@ from cuefuse import (
 )
 from cuefuse.toolkit.framing import RATE
 from cuefuse.toolkit.tokens import SENTENCE_END
-from cuefuse_plugins.speech.encoder import thinned_encoder
 from cuefuse_plugins.speech.packing import Packing
+from cuefuse_plugins.speech.quick.graphs import quick_graphs
 from cuefuse_plugins.speech.recogniser import Recogniser
 from cuefuse_plugins.speech.transcription import transcribe
 from cuefuse_plugins.speech.whisper_weights import full_name, whisper_weights
 
-CHUNK = 12
-"""The most windows that are transcribed, and saved, together: six minutes of speech."""
+CHUNK, FEWEST = 6, 2
+"""The most windows that are transcribed and saved together, and the fewest that settle a language."""
+LANES = 2
+"""So many chunks are heard at once. More would cost memory, and the cores are shared out among these."""
 PHRASE_PAUSE, PHRASE_LETTERS = 0.5, 84
 """A phrase ends with its sentence, at a pause of so many seconds, or before it outgrows two lines of subtitles."""
 
@@ -63,6 +68,19 @@ def _row_openings(starts: Floats, ends: Floats, texts: Sequence[str], *, letters
     return np.array(openings, dtype=int)
 
 
+def _in_lanes(work: Iterable[Callable[[], Text]], lanes: int) -> list[Text]:
+    """Each one's result. The next is made ready while the lanes are busy, and no more, so memory stays flat."""
+    futures: list[Future[Text]] = []
+    with ThreadPoolExecutor(lanes) as pool:
+        for job in work:
+            if len(running := [future for future in futures if not future.done()]) == lanes:
+                wait(running, return_when=FIRST_COMPLETED)
+            if any(future.done() and future.exception() for future in futures):
+                break
+            futures.append(pool.submit(copy_context().run, job))
+    return [future.result() for future in futures]
+
+
 class WhisperListener(Extractor):
     """What extractors that run Whisper have in common."""
 
@@ -74,7 +92,7 @@ class WhisperListener(Extractor):
 
     def download(self) -> None:
         whisper_weights(self.model)
-        thinned_encoder(self.model)
+        quick_graphs(self.model)
 
     def listen(
         self,
@@ -91,17 +109,23 @@ class WhisperListener(Extractor):
         packing = Packing.of(intervals.union(spans.starts, spans.ends), within=within)
         if not len(packing):
             return Text([], [], [], meta={"language": language})
+        count = min(-(-len(packing) // (LANES * CHUNK)) * LANES, max(len(packing) // FEWEST, 1))
+        chunks, lanes, loading = np.array_split(packing.edges[:-1], count), min(LANES, count, inputs.threads), Lock()
         recogniser = cache(
-            lambda: Recogniser(self.model, device=self.device, threads=inputs.threads, vocabulary=vocabulary)
+            lambda: Recogniser(
+                self.model, device=self.device, threads=inputs.threads, lanes=lanes, vocabulary=vocabulary
+            )
         )
 
         def compute(windows: list[Floats], opening: float) -> Text:
+            with loading:
+                loaded = recogniser()
             speech = packing.packed(packing.speech) - opening
-            return transcribe(recogniser(), windows, speech, language=language, beam=beam).shifted(opening)
+            return transcribe(loaded, windows, speech, language=language, beam=beam).shifted(opening)
 
-        stream, parts = packing.windows(inputs.sound()), []
-        for number, chunk in enumerate(np.array_split(packing.edges[:-1], -(-len(packing) // CHUNK))):
-            parts.append(inputs.checkpoint(number, partial(compute, list(islice(stream, len(chunk))), chunk[0])))
+        stream = packing.windows(inputs.sound())
+        work = (partial(compute, list(islice(stream, len(chunk))), chunk[0]) for chunk in chunks)
+        parts = _in_lanes((partial(inputs.checkpoint, *numbered) for numbered in enumerate(work)), lanes)
         words = Text.join(parts)
         starts, ends = _within_speech(packing.unpacked(words.starts), packing.unpacked(words.ends), packing.speech)
         openings = _row_openings(starts, ends, words.texts, letters=letters)

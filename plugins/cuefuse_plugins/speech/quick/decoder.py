@@ -1,0 +1,65 @@
+"""The decoder at work on a few windows: it remembers what was said, and lets go of each window as it ends."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cuefuse import Array, Floats
+
+ROOM = 32
+"""Memory for so many more tokens is added at a time."""
+
+
+class Step(NamedTuple):
+    """Each has an axis of windows, and then one of the tokens asked about."""
+
+    logits: Floats
+    best_scores: Floats
+    best_tokens: Array
+    attention: Floats
+
+
+class Decoder:
+    """`heard` has the keys and values of each layer for all windows. `heads` are the (layer, head) that time words."""
+
+    def __init__(self, session: Any, heard: Sequence[Floats], heads: Sequence[Sequence[int]]) -> None:
+        self._session, self._heard, self._heads = session, list(heard), heads
+        windows, count, _, width = heard[0].shape
+        self._said = [np.zeros((windows, count, *shape), np.float32) for shape in [(1, width), (width, 1)]]
+        self._said *= len(heard) // 2
+        self.remembered = 0
+
+    def step(self, tokens: Array, places: Array, sees: Array, *, asked: Array, barred: Floats, count: int) -> Step:
+        """`tokens` is (windows, new), and `sees` (windows, new, remembered + new) says what each one follows."""
+        (windows, new), before = tokens.shape, self.remembered
+        if before + new > self._said[0].shape[2]:
+            room = [(0, 0), (0, 0), (0, max(new, ROOM)), (0, 0)]
+            self._said = [np.pad(part, np.roll(room, at % 2, axis=0)) for at, part in enumerate(self._said)]
+        unused = np.zeros((windows, new, self._said[0].shape[2] - before), bool)
+        visible = np.concatenate([sees[..., :before], unused, sees[..., before:]], axis=2)
+        given = {
+            "tokens": tokens,
+            "places": places,
+            "mask": np.where(visible, 0, -np.inf).mT[:, None],
+            "asked": (np.arange(windows)[:, None] * new + asked).ravel(),
+            "barred": barred,
+            "count": [count],
+        }
+        for name, parts in (("heard", self._heard), ("said", self._said)):
+            given |= {f"{name}{number}": part for number, part in enumerate(parts)}
+        feed = {name: np.ascontiguousarray(values, np.float32) for name, values in given.items()}
+        logits, scores, numbers, *layers = self._session.run(None, feed)
+        self.remembered += new
+        for at, (part, fresh) in enumerate(zip(self._said, layers[-len(self._said) :], strict=True)):
+            part[(..., slice(before, before + new), *[slice(None)] * (1 - at % 2))] = fresh
+        attention = np.stack([layers[layer][:, head].mT[:, asked] for layer, head in self._heads], axis=2)
+        by_window = (values.reshape(windows, len(asked), -1) for values in (logits, scores, numbers.astype(int)))
+        return Step(*by_window, attention)
+
+    def drop(self, window: int) -> None:
+        """The last window takes its place, which copies least."""
+        for parts in (self._heard, self._said):
+            for at, part in enumerate(parts):
+                part[window] = part[-1]
+                parts[at] = part[:-1]
