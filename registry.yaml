@@ -72,9 +72,9 @@ plugins:
   name: cut_estimate
   import: cuefuse_plugins.video.shots.estimate:CutEstimate
   provides:
-  - rough_transitions
-  - highlights
-  summary: Estimates cuts without decoding between key frames. It stands in where a pipeline turns `changes` off.
+  - estimated_cuts
+  - key_frames
+  summary: Estimates cuts without decoding between key frames.
 - kind: extractor
   name: cut_frames
   import: cuefuse_plugins.video.shots.exact:CutFrames
@@ -398,6 +398,14 @@ plugins:
   provides:
   - worth_hearing
   summary: All of the recording but the speech that is farthest from any pause, cut or new speaker, and music alone.
+- kind: extractor
+  name: worth_seeing
+  import: cuefuse_plugins.video.shots.worth_seeing:WorthSeeing
+  provides:
+  - worth_seeing
+  - unseen_cuts
+  - unseen_highlights
+  summary: The groups of pictures in which cuts are looked for frame by frame. In the others they are only estimated.
 - kind: learner
   name: breaks
   import: cuefuse_plugins.together.breaks:Breaks

@@ -6,12 +6,12 @@ choose:
 extractors:
   screen_text: false
   speech: {quick: true}
+  # Cuts are put on their frame where a story or a break may start. Elsewhere they are estimated.
+  worth_seeing: {share: 0.25}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
   speakers: false
-  # Cuts are estimated from key frames and packet sizes, and put on their frame only where a story may start.
-  changes: false
-  cut_frames: {in_pauses_of: quick_speech}
+  worth_seeing: {share: 0.1}
   stills: {every: 8}
 learners:
   label_terms: {}

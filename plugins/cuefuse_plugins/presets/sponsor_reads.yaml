@@ -31,5 +31,4 @@ extractors:
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
   speakers: false
-  changes: false
-  cut_frames: {in_pauses_of: quick_speech}
+  worth_seeing: {share: 0.1}

@@ -19,10 +19,17 @@ class Black(Extractor):
         return [Gives("black", Spans, "picture", "a black picture")]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("highlights", Series), Needs("transitions", Spans)]
+        return [
+            Needs("highlights", Series),
+            Needs("unseen_highlights", Series, optional=True),
+            Needs("transitions", Spans),
+        ]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         highlights = inputs.tracks.required("highlights", Series)
+        if unseen := inputs.tracks.optional("unseen_highlights", Series):
+            seen_at, levels = np.r_[highlights.starts, unseen.starts], np.r_[highlights.values, unseen.values]
+            highlights = Series(np.sort(seen_at), levels[np.argsort(seen_at)], ["level"])
         transitions = inputs.tracks.required("transitions", Spans)
         times = np.r_[highlights.starts, inputs.tracks.duration]
         rows = intervals.runs(highlights.column("level") <= self.level)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Extractor, Floats, Frames, Gives, Inputs, Packets, Points, Series, Track, Want, intervals
-from cuefuse_plugins.video.shots.packets import anchor_rows
-from cuefuse_plugins.video.shots.steps import WIDTH, spread, thumbnails
+from cuefuse import Array, Extractor, Floats, Gives, Inputs, Packets, Points, Series, Track, Want, intervals
+from cuefuse_plugins.video.shots.packets import KEY_FRAMES, anchor_rows, early_keys
+from cuefuse_plugins.video.shots.steps import spread, thumbnails
 
 _SAME_SPREAD = 0.42
 """Key frames that differ in less than this share of the picture show the same shot."""
@@ -35,7 +35,7 @@ class Changes(Extractor):
         return [Gives("glimpses", Points, "picture")]
 
     def wants(self) -> Sequence[Want]:
-        return [Packets(), Frames(width=WIDTH, keys_only=True, rate=2, draft=True)]
+        return [Packets(), KEY_FRAMES]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         packets = inputs.packets()
@@ -88,8 +88,5 @@ def _around_jumps(packets: Series) -> Array:
     anchors = anchor_rows(packets)
     sizes: Floats = np.log(packets.column("bytes")[anchors])
     is_key = packets.column("key")[anchors] > 0
-    lengths = np.diff(np.r_[0, anchors[is_key]])
-    is_early = np.zeros(len(anchors), bool)  # encoders put a key frame out of turn at a cut
-    is_early[is_key] = (lengths != np.bincount(lengths, minlength=1).argmax()) | (len(lengths) < 10)
-    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), is_early[1:])
+    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), early_keys(packets)[1:])
     return intervals.contains(intervals.union(anchors[:-1][jumps], anchors[1:][jumps] + 1), np.arange(len(packets)))

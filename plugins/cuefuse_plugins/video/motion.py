@@ -27,10 +27,12 @@ class Motion(Extractor):
             return {"motion": Series(np.empty(0), np.empty(0), ["motion"])}
         times = flow.starts
         in_shot = ~intervals.contains(intervals.union(rough.starts, rough.ends), times[:-1])
+        if flow.examined is not None:
+            in_shot &= intervals.contains(flow.examined, (times[:-1] + times[1:]) / 2)
         edges = np.arange(np.floor(times[0] / self.every), np.ceil(times[-1] / self.every) + 1) * self.every
         travel, seconds = (
             np.diff(np.interp(edges, times, np.r_[0.0, np.cumsum(amounts * in_shot, dtype=float)]))
             for amounts in (flow.column("widths")[1:], np.diff(times))
         )
         known = seconds > 1e-6
-        return {"motion": Series(edges[:-1][known], travel[known] / seconds[known], ["motion"])}
+        return {"motion": Series(edges[:-1][known], travel[known] / seconds[known], ["motion"], examined=flow.examined)}

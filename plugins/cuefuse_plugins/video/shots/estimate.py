@@ -5,47 +5,48 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from cuefuse import Array, Extractor, Floats, Frames, Gives, Inputs, Packets, Series, Spans, Track, Want
+from cuefuse import Array, Extractor, Floats, Gives, Inputs, Packets, Series, Spans, Track, Want
 from cuefuse.toolkit.framing import sliding
 from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
 from cuefuse_plugins.video.shots.gradual import are_unlike
-from cuefuse_plugins.video.shots.packets import anchor_rows
+from cuefuse_plugins.video.shots.packets import KEY_FRAMES, anchor_rows, early_keys
 from cuefuse_plugins.video.shots.scan import CUT, Transition, as_spans
-from cuefuse_plugins.video.shots.steps import WIDTH, Thumbnail, difference, highlight, likeness, spread, thumbnails
+from cuefuse_plugins.video.shots.steps import Thumbnail, difference, highlight, likeness, spread, thumbnails
 
 _AROUND = 9
 """A packet is compared with the third largest of so many anchors around it."""
 _STANDS_OUT, _NOTICEABLE = 2.0, 1.4
 _LEAST_OF_KEY = 0.3
 """A new picture costs at least this share of a key frame."""
-_UNRELATED = 0.1
+_UNRELATED, _ALL_OVER = 0.25, 0.95
+"""Key frames with less likeness than the first, that differ in so much of the picture, have a cut between them."""
 _CLOSEST = 0.4
 
 
 class CutEstimate(Extractor):
-    """Estimates cuts without decoding between key frames. It stands in where a pipeline turns `changes` off.
+    """Estimates cuts without decoding between key frames.
 
     A new shot cannot be predicted from the last, so its first packet is large, or the encoder made it a key frame.
+    `key_frames` has each one's brightness, and the share of the picture that has changed by the next.
     """
 
     name = "cut_estimate"
-    priority = -1
 
     def provides(self) -> Sequence[Gives]:
-        return [Gives("rough_transitions", Spans, "picture"), Gives("highlights", Series, "picture")]
+        return [Gives("estimated_cuts", Spans, "picture"), Gives("key_frames", Series, "picture")]
 
     def wants(self) -> Sequence[Want]:
-        return [Packets(), Frames(width=WIDTH, keys_only=True, rate=1, draft=True)]
+        return [Packets(), KEY_FRAMES]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
-        anchors, levels = _Anchors(inputs.packets()), []
+        anchors, rows = _Anchors(inputs.packets()), []
         found: list[Transition] = []
         for before, after in pairwise(chain(thumbnails(inputs.frames()), [None])):
             assert before is not None
-            levels.append((before.time, highlight(before.pixels)))
+            rows.append((before.time, highlight(before.pixels), spread(before.pixels, after.pixels) if after else 1))
             found += anchors.cuts_between(before, after)
-        times, values = np.reshape(levels, (-1, 2)).T
-        return {"rough_transitions": as_spans(found), "highlights": Series(times, values, ["level"])}
+        keys = np.reshape(rows, (-1, 3))
+        return {"estimated_cuts": as_spans(found), "key_frames": Series(keys[:, 0], keys[:, 1:], ["level", "spread"])}
 
 
 class _Anchors:
@@ -64,9 +65,7 @@ class _Anchors:
             before, after = (np.median(half, axis=-1) for half in np.array_split(following[:, :-1], 2, axis=-1))
             self.surprise[self.is_key] = np.maximum(before / after, after / before)
         self._latest = -np.inf
-        lengths = np.diff(np.r_[0, rows[self.is_key]])
-        self.is_early = np.zeros(len(rows), bool)  # encoders put a key frame out of turn at a cut
-        self.is_early[self.is_key] = np.bincount(lengths, minlength=1)[lengths] < max(len(lengths) / 5, 2)
+        self.is_early = early_keys(packets)
 
     def cuts_between(self, before: Thumbnail, after: Thumbnail | None) -> Iterator[Transition]:
         """The cuts after one key frame, up to the next or the end. Each runs from one anchor to the next."""
@@ -78,19 +77,17 @@ class _Anchors:
         is_costly = self.sizes[rows] >= _LEAST_OF_KEY * min(self.sizes[first], self.sizes[last] if after else np.inf)
         cuts = rows[is_costly & ~self.is_key[rows] & (self.surprise[rows] >= _STANDS_OUT)].tolist()
         strength = difference(before.pixels, after.pixels) if after else 0.0
-        if after and spread(before.pixels, after.pixels) < LEAST_SPREAD:
+        if after and (changed := spread(before.pixels, after.pixels)) < LEAST_SPREAD:
             cuts = cuts if len(cuts) > 1 else []  # to leave the picture and come back takes two
         elif after and self.is_early[rows].any():
             cuts += rows[self.is_early[rows]].tolist()
-        elif after and are_unlike(before.pixels, after.pixels):
-            likeliest = rows[self.surprise[rows].argmax()]
-            cuts += [last] if self.surprise[last] > _STANDS_OUT else []
-            is_evident = (
-                self.surprise[likeliest] > _NOTICEABLE
-                or len(rows) == 1
-                or likeness(before.pixels, after.pixels) < _UNRELATED
-            )
-            cuts = cuts or ([likeliest] if is_evident else [])
+        elif after:
+            likeliest, is_unlike = rows[self.surprise[rows].argmax()], are_unlike(before.pixels, after.pixels)
+            cuts += [last] if is_unlike and self.surprise[last] > _STANDS_OUT else []
+            if is_unlike and (self.surprise[likeliest] > _NOTICEABLE or len(rows) == 1):
+                cuts = cuts or [likeliest]
+            if changed >= _ALL_OVER and likeness(before.pixels, after.pixels) < _UNRELATED:
+                cuts = cuts or [rows[len(rows) // 2]]
         for row in sorted(cuts):
             if self.times[row] - self._latest >= _CLOSEST:
                 self._latest = self.times[row]

@@ -4,38 +4,29 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from pydantic import Field
 
-from cuefuse import Extractor, Frames, Gives, Inputs, Needs, Packets, Points, Spans, Track, TrackName, Want, intervals
+from cuefuse import Extractor, Frames, Gives, Inputs, Needs, Packets, Points, Spans, Track, Want, intervals
 from cuefuse_plugins.video.shots.gradual import mixing
 from cuefuse_plugins.video.shots.scan import CUT, DISSOLVE, Transition, as_spans
 from cuefuse_plugins.video.shots.steps import WIDTH, Thumbnail, difference, thumbnails
 
 _STANDS_OUT = 1.7
-_LONG_PAUSE, _NEAR = 0.6, 1.0
 
 
 class CutFrames(Extractor):
     """Lists the frames around each cut that fell between two glimpses with other frames between them."""
 
     name = "cut_frames"
-    in_pauses_of: TrackName | None = Field(
-        None, description="A track of speech. Only cuts at its long pauses, where a story may start, are listed."
-    )
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("cut_frames", Points, "picture")]
 
     def wants(self) -> Sequence[Want]:
-        speech = [Needs(self.in_pauses_of, Spans, optional=True)] if self.in_pauses_of else []
-        return [Needs("rough_transitions", Spans), Packets(), *speech]
+        return [Needs("rough_transitions", Spans), Packets()]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         rough, times = inputs.tracks.required("rough_transitions", Spans), inputs.packets().starts
         cuts = rough.take(np.array(rough.labels, str) == CUT)
-        if self.in_pauses_of and (speech := inputs.tracks.optional(self.in_pauses_of, Spans)):
-            edges = intervals.union(speech.starts, speech.ends, bridge=_LONG_PAUSE).ravel()
-            cuts = cuts.take(intervals.contains(intervals.union(edges - _NEAR, edges + _NEAR), cuts.ends))
         brackets = zip(intervals.nearest(times, cuts.starts), intervals.nearest(times, cuts.ends), strict=True)
         frames = {frame for first, last in brackets if last - first > 1 for frame in range(first, last + 1)}
         return {"cut_frames": Points(times[sorted(frames)])}
@@ -57,11 +48,15 @@ class Shots(Extractor):
 
     def wants(self) -> Sequence[Want]:
         frames = Frames(width=WIDTH, draft=True, at="cut_frames")
-        return [Needs("rough_transitions", Spans), Needs("cut_frames", Points), frames]
+        unseen = Needs("unseen_cuts", Spans, optional=True)
+        return [Needs("rough_transitions", Spans), Needs("cut_frames", Points), unseen, frames]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         rough = inputs.tracks.required("rough_transitions", Spans)
-        transitions = as_spans(_settled(rough, thumbnails(inputs.frames())))
+        found = list(_settled(rough, thumbnails(inputs.frames())))
+        if unseen := inputs.tracks.optional("unseen_cuts", Spans):
+            found += map(Transition, unseen.ends, unseen.ends, unseen.values, unseen.labels)
+        transitions = as_spans(found)
         edges = np.r_[0.0, (transitions.starts + transitions.ends) / 2, inputs.tracks.duration]
         edges[-1] = edges.max()
         return {"shots": Spans(edges[:-1], edges[1:], labels=["shot"] * (len(edges) - 1)), "transitions": transitions}

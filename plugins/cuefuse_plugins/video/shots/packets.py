@@ -1,10 +1,22 @@
-"""What the coded pictures tell without being decoded."""
+"""What the coded pictures tell with little or no decoding."""
 
 import numpy as np
 
-from cuefuse import Array, Series
+from cuefuse import Array, Frames, Series
+from cuefuse_plugins.video.shots.steps import WIDTH
+
+KEY_FRAMES = Frames(width=WIDTH, keys_only=True, rate=2, draft=True)
 
 
 def anchor_rows(packets: Series) -> Array:
     """The rows of the I- and P-frames, which have to be decoded in any case."""
     return np.flatnonzero(packets.column("between") == 0)
+
+
+def early_keys(packets: Series) -> Array:
+    """For each anchor, whether it is a key frame out of turn, which encoders put at a cut."""
+    rows = anchor_rows(packets)
+    is_key = packets.column("key")[rows] > 0
+    lengths = np.diff(np.r_[0, rows[is_key]])
+    is_key[is_key.copy()] = (lengths != np.bincount(lengths, minlength=1).argmax()) | (len(lengths) < 10)
+    return is_key

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Frames, Gives, Inputs, Needs, Points, Series, Spans, Track, Want
+from cuefuse.toolkit.framing import cover
 from cuefuse_plugins.video.shots.cuts import find_cuts
 from cuefuse_plugins.video.shots.gradual import find_gradual
 from cuefuse_plugins.video.shots.steps import (
@@ -62,7 +63,8 @@ class ShotScan(Extractor):
         ]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("glimpses", Points), Frames(width=WIDTH, draft=True, at="glimpses")]
+        frames = Frames(width=WIDTH, draft=True, at="glimpses", over="worth_seeing")
+        return [Needs("glimpses", Points), Needs("worth_seeing", Spans, optional=True), frames]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         highlights, flow = array("d"), array("d")
@@ -76,11 +78,18 @@ class ShotScan(Extractor):
             return step
 
         seen = map(noting_highlight, thumbnails(inputs.frames()))
-        found = as_spans(self._transitions(map(noting_flow, steps(without_flashes(seen)))))
+        spans = inputs.tracks.optional("worth_seeing", Spans)
+        examined = cover(spans) if spans else None
+        stretches = itertools.groupby(seen, lambda each: np.searchsorted(spans.ends, each.time) if spans else 0)
+        found = as_spans(
+            transition
+            for _, stretch in stretches
+            for transition in self._transitions(map(noting_flow, steps(without_flashes(stretch))))
+        )
         return {
             "rough_transitions": found,
-            "highlights": Series(np.array(highlights[::2]), np.array(highlights[1::2]), ["level"]),
-            "flow": Series(np.array(flow[::2]), np.array(flow[1::2]), ["widths"]),
+            "highlights": Series(np.array(highlights[::2]), np.array(highlights[1::2]), ["level"], examined=examined),
+            "flow": Series(np.array(flow[::2]), np.array(flow[1::2]), ["widths"], examined=examined),
         }
 
     def _transitions(self, stream: Iterable[Step]) -> Iterator[Transition]:
