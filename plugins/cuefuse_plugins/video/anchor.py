@@ -41,12 +41,14 @@ class Anchor(Extractor):
         return [Gives("anchor", Spans, "picture", "an anchor shot", says)]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("shots", Spans), Needs("face_boxes", Series), Needs("looks", Series)]
+        unseen = Needs("unseen_cuts", Spans, optional=True)
+        return [Needs("shots", Spans), Needs("face_boxes", Series), Needs("looks", Series), unseen]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         tracks = inputs.tracks
         shots = tracks.required("shots", Spans)
-        cast = Cast(shots, tracks.required("face_boxes", Series), tracks.required("looks", Series))
+        estimated = unseen.ends if (unseen := tracks.optional("unseen_cuts", Spans)) else ()
+        cast = Cast(shots, tracks.required("face_boxes", Series), tracks.required("looks", Series), estimated)
         people = cast.people(likeness=self.likeness)
         returning = _returning(cast, people, tracks.duration)
         presenter = np.zeros(len(shots), int)

@@ -1,6 +1,7 @@
 """Who appears in which shots, judged by hair, face, clothes and backdrop, which stay put within one programme."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cuefuse import Array, Floats, Series, Spans
 from cuefuse_plugins.video.faces import PERSON, SCENE
@@ -12,7 +13,8 @@ BACKDROP_WEIGHT = 0.25
 """Low enough that another camera on the same person matches, high enough to part two dark suits in two places."""
 SAME_SCENE = 6.0
 """The CIELAB distance within which two stills show the same view."""
-SAME_LENGTH = 0.1
+SAME_LENGTH, ABOUT_THE_LENGTH = 0.1, 2.5
+"""Seconds. The second holds where a cut was only estimated, and the views must then be nearer alike."""
 CROWD = 4
 """A shot with this many faces presents nobody."""
 
@@ -26,8 +28,9 @@ def difference(look: Floats, others: Floats) -> Floats:
 class Cast:
     """The typical person and scene of each shot, NaN where there is none. A set of shots is an array of their rows."""
 
-    def __init__(self, shots: Spans, face_boxes: Series, looks: Series) -> None:
+    def __init__(self, shots: Spans, face_boxes: Series, looks: Series, estimated_cuts: ArrayLike = ()) -> None:
         self.shots = shots
+        self._is_estimated = np.isin([shots.starts, shots.ends], estimated_cuts).any(axis=0)
         self.persons = np.full((len(shots), len(PERSON)), np.nan, np.float32)
         self.scenes = np.full((len(shots), len(SCENE)), np.nan, np.float32)
         counts = face_boxes.column("count")
@@ -68,18 +71,22 @@ class Cast:
         for index, shot in enumerate(person[1:], start=1):
             earlier = person[max(0, index - REMEMBERED) : index]
             same = np.array([self._same_shot(shot + offset, earlier + offset) for offset in (-2, -1, 0, 1)])
-            in_a_row = (same[1:] & same[:-1]).any(axis=1)
-            surely[index], maybe[index] = in_a_row[1:].any(), in_a_row.any()
+            in_a_row = (same[1:] & same[:-1]).any(axis=2)
+            surely[index], maybe[index] = in_a_row[1:, 0].any(), in_a_row.any()
         return surely, maybe
 
     def _same_shot(self, shot: int, earlier: Array) -> Array:
+        """Whether each earlier shot surely is this one, and whether it may be: shape (2, earlier)."""
         if not 0 <= shot < len(self.shots):
-            return np.zeros(len(earlier), bool)
+            return np.zeros((2, len(earlier)), bool)
         starts, ends = self.shots.starts, self.shots.ends
-        same_length = np.abs(ends[earlier] - starts[earlier] - (ends[shot] - starts[shot])) <= SAME_LENGTH
+        longer = np.abs(ends[earlier] - starts[earlier] - (ends[shot] - starts[shot]))
+        apart = difference(self.scenes[shot], self.scenes[earlier])
         # The two stills may come from different moments of a moving shot, and a short shot may have none.
-        unlike = difference(self.scenes[shot], self.scenes[earlier]) > 3 * SAME_SCENE
-        return np.asarray((earlier >= 0) & same_length & ~unlike)
+        surely = (longer <= SAME_LENGTH) & ~(apart > 3 * SAME_SCENE)
+        nearly = (longer <= ABOUT_THE_LENGTH) & (apart <= 1.5 * SAME_SCENE)
+        maybe = surely | (nearly & (self._is_estimated[shot] | self._is_estimated[earlier]))
+        return np.asarray((earlier >= 0) & [surely, maybe])
 
     def faceless_like(self, person: Array) -> Array:
         """The shots with no face found, as when the presenter looks down, that show one of this person's views."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from cuefuse import Extractor, Frames, Gives, Inputs, Needs, Packets, Points, Spans, Track, Want, intervals
+from cuefuse_plugins.video.shots.cuts import SHORT_SHOT
 from cuefuse_plugins.video.shots.gradual import mixing
 from cuefuse_plugins.video.shots.scan import CUT, DISSOLVE, Transition, as_spans
 from cuefuse_plugins.video.shots.steps import WIDTH, Thumbnail, difference, thumbnails
@@ -55,6 +56,8 @@ class Shots(Extractor):
         rough = inputs.tracks.required("rough_transitions", Spans)
         found = list(_settled(rough, thumbnails(inputs.frames())))
         if unseen := inputs.tracks.optional("unseen_cuts", Spans):
+            near = intervals.union([row.start - SHORT_SHOT for row in found], [row.end + SHORT_SHOT for row in found])
+            unseen = unseen.take(~intervals.contains(near, unseen.ends))
             found += map(Transition, unseen.ends, unseen.ends, unseen.values, unseen.labels)
         transitions = as_spans(found)
         edges = np.r_[0.0, (transitions.starts + transitions.ends) / 2, inputs.tracks.duration]

@@ -6,19 +6,22 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Packets, Points, Series, Spans, Track, Want, intervals
+from cuefuse.toolkit.framing import sliding
 from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
 
 _ALWAYS = 30.0
 """Seconds' worth of packets that are scanned however short the recording is."""
-_NEAR, _LONG_PAUSE = 0.4, 1.0
-_SILENCE, _AT_REST = 1.0, 0.45
+_LONG_PAUSE = 1.0
+_DIP, _DIP_FRAMES = 0.1, 7
+"""Where so many packets have this share of the usual size, the picture stands still or goes through black."""
+_SILENCE, _BLACK, _AT_REST = 1.0, 1.2, 0.45
 """Merits, beside that of a long pause, which is 1."""
 
 
 class WorthSeeing(Extractor):
     """The groups of pictures in which cuts are looked for frame by frame. In the others they are only estimated.
 
-    First come those with a pause or a silence, where a story or a commercial may start, and then those beside a
+    First come those with a pause, a silence or black, where a story or a commercial may start, and then those beside a
     picture at rest, such as a presenter's. Where the picture never rests, it is enough to know how often it is cut.
     """
 
@@ -50,9 +53,12 @@ class WorthSeeing(Extractor):
             merits += _largest_near(pauses.ravel(), np.repeat(lengths, 2), starts)
         if silence := tracks.optional("silence", Spans):
             merits += _largest_near(silence.ends, _SILENCE * np.minimum((silence.ends - silence.starts) * 2, 1), starts)
+        sizes = packets.column("bytes").astype(float)
+        is_dip = sliding(sizes, _DIP_FRAMES).mean(axis=-1) < _DIP * sizes.mean()
+        merits += _largest_near(packets.starts[is_dip], _BLACK, starts, near=0) * differs
         merits *= np.where(differs, 1, 0.5)
 
-        paid = np.r_[0, np.cumsum(packets.column("bytes"), dtype=float)]
+        paid = np.r_[0, np.cumsum(sizes)]
         costs = np.diff(paid[np.searchsorted(packets.starts, np.r_[starts, np.inf])]) * (has_glimpses | differs)
         order = np.argsort(-merits, kind="stable")
         chosen = order[np.cumsum(costs[order]) <= paid[-1] * max(self.share, _ALWAYS / tracks.duration)]
@@ -66,9 +72,9 @@ class WorthSeeing(Extractor):
         }
 
 
-def _largest_near(times: Floats, values: Floats, starts: Floats) -> Floats:
+def _largest_near(times: Floats, values: Floats | float, starts: Floats, *, near: float = 0.4) -> Floats:
     """For each group, the largest value whose time lies in it or just outside."""
     largest = np.zeros(len(starts))
-    for shift in (-_NEAR, 0, _NEAR) if len(starts) else ():
+    for shift in (-near, 0, near) if len(starts) else ():
         np.maximum.at(largest, np.maximum(np.searchsorted(starts, times + shift) - 1, 0), values)
     return largest
