@@ -27,7 +27,7 @@ class Providers:
         self.registry = registry
         self.named = dict(named or {})
         self._defaults: dict[str, Extractor | None] = {}
-        self._found: dict[str, list[Extractor]] = {}
+        self._found: dict[str, list[tuple[Extractor, str]]] = {}
 
     def _default(self, entry: Entry) -> Extractor | None:
         if entry.full_name not in self._defaults:
@@ -56,22 +56,24 @@ class Providers:
         ]
         return _giving(track, filter(None, map(self._default, entries)))
 
-    def _all(self, track: str) -> list[Extractor]:
+    def _all(self, track: str) -> list[tuple[Extractor, str]]:
+        """Each with the name that finds it."""
         if track not in self._found:
             named = _giving(track, filter(None, reversed(self.named.values())))  # of two, the later one wins
             found = named + self._unnamed(track, built_in=True) or self._unnamed(track, built_in=False)
             chosen = [extractor for extractor in named if not self.registry.is_built_in(extractor)]
-            self._found[track] = sorted(found, key=lambda e: (e not in chosen, -e.priority, e not in named))
+            found.sort(key=lambda e: (e not in chosen, -e.priority, e not in named))
+            self._found[track] = [(extractor, self.registry.name_of(extractor)) for extractor in found]
         return self._found[track]
 
     def of(self, track: str) -> list[Extractor]:
         """The extractors to try, in order."""
         off = [name for name, extractor in self.named.items() if extractor is None]
-        return [extractor for extractor in self._all(track) if self.registry.name_of(extractor) not in off]
+        return [extractor for extractor, name in self._all(track) if name not in off]
 
     def declared(self, track: str) -> Gives | None:
         """What the track is, even if its extractors are turned off; None when nobody provides it."""
-        return next((g for extractor in self._all(track) for g in extractor.provides() if g.track == track), None)
+        return next((g for extractor, _ in self._all(track) for g in extractor.provides() if g.track == track), None)
 
     def behind(self, tracks: Iterable[str]) -> list[Extractor]:
         """Every extractor that might run to give these tracks."""

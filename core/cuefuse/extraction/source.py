@@ -3,7 +3,7 @@
 import logging
 import math
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from cuefuse.io.exchange.reading import read_transcript, reader_entries
 from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
-from cuefuse.plugin.streams import Captions, Frames, MediaInfo, Packets, Sound
+from cuefuse.plugin.streams import Captions, Channel, Frames, MediaInfo, Packets, Sound
 from cuefuse.plugin.wants import Chat, Package, Sidecar, Transcript, Want
 from cuefuse.timeline.tracks import Text
 
@@ -25,6 +25,12 @@ log = logging.getLogger(__name__)
 DECODING_VERSION = 2
 """Raise it when the same media comes to decode differently: every track made from media is keyed on it."""
 MAX_HOURS = 100
+
+
+@lru_cache(maxsize=1)
+def _media(path: Path, sound_track: int | None, channel: Channel | None, content: str | None) -> Media:
+    """Choosing a preset and running it each open the recording, and share one survey of it."""
+    return Media(path, sound_track=sound_track, channel=channel)
 
 
 class Source:
@@ -38,7 +44,7 @@ class Source:
     @cached_property
     def media(self) -> Media:
         assert self.recording.media is not None
-        return Media(self.recording.media, sound_track=self.recording.sound_track, channel=self.recording.channel)
+        return _media(self.recording.media, self.recording.sound_track, self.recording.channel, self.media_key)
 
     @cached_property
     def transcript(self) -> Text:

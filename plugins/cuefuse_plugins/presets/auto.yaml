@@ -8,3 +8,4 @@ fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
   speakers: false
   worth_seeing: {share: 0.1}
+  changes: {rate: 1}

@@ -7,7 +7,9 @@ extractors:
   screen_text: false
   speech: {quick: true}
   # Cuts are put on their frame where a story or a break may start. Elsewhere they are estimated.
-  worth_seeing: {share: 0.25}
+  worth_seeing: {share: 0.18}
+  changes: {rate: 1}
+  stills: {every: 5, apart: 3}
 fast:
   whisper: {over: worth_hearing, beam: 1, model: openai/whisper-tiny}
   speakers: false

@@ -141,7 +141,7 @@ class Whisper(WhisperListener):
     name = "whisper"
     precious = True
     language: str | None = Field(None, description="A code such as de. By default it is found from all the speech.")
-    beam: int = Field(3, ge=1, le=10, description="The search's width. 1 is a little faster, and errs more.")
+    beam: int = Field(2, ge=1, le=10, description="The search's width. 1 is a little faster, and errs more.")
     vocabulary: tuple[str, ...] = Field((), max_length=100, description="Names to expect, as they are spelt.")
     rows: Literal["phrases", "words"] = Field("phrases", description="What each row of the track holds.")
     over: TrackName | None = Field(None, description="A track of spans. Only these are transcribed.")

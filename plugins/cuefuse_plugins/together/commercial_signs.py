@@ -1,6 +1,7 @@
 """Measurements that are particular to commercial breaks."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -72,9 +73,9 @@ def _cut_rate(tracks: Tracks, times: Floats) -> Floats:
     return np.asarray(np.clip((count - 4.7) * 0.37, -1.5, 2.0) * (len(cuts) > 0))
 
 
-def separators(tracks: Tracks) -> Floats:
+def separators(tracks: Tracks, names: Sequence[str] = ("black", "silence")) -> Floats:
     """The stretches of black or silence, shape (n, 2)."""
-    found = np.concatenate([np.empty((0, 2)), *(cover(tracks[n]) for n in ("black", "silence") if n in tracks)])
+    found = np.concatenate([np.empty((0, 2)), *(cover(tracks[n]) for n in names if n in tracks)])
     return intervals.union(*found.T, bridge=0.2)
 
 
@@ -85,9 +86,13 @@ def _between(gaps: Floats, chosen: Array, times: Floats, *, step: int = 1) -> Fl
 
 
 def _spot_lengths(tracks: Tracks, times: Floats) -> Floats:
-    """Separators a spot's length apart. One may lie between them; with more, such lengths come about by chance."""
-    gaps, found = separators(tracks), np.zeros(len(times))
-    for step, trust in ((1, 1.0), (2, 0.5)):
+    """Separators a spot's length apart. One may lie between them; with more, such lengths come about by chance.
+
+    Spots go through black themselves, so silences are also tried alone.
+    """
+    found = np.zeros(len(times))
+    kinds = (separators(tracks), separators(tracks, ["silence"]))
+    for gaps, (step, trust) in product(kinds, ((1, 1.0), (2, 0.5))):
         lengths = (gaps[step:] - gaps[:-step]).mean(axis=1)
         fits = np.abs(lengths[:, None] - SPOT_LENGTHS).min(axis=1) <= SPOT_SLACK
         found = np.maximum(found, trust * _between(gaps, fits, times, step=step))

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import Field
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Packets, Points, Series, Track, Want, intervals
-from cuefuse_plugins.video.shots.packets import KEY_FRAMES, anchor_rows, early_keys
+from cuefuse import Array, Floats, Gives, Inputs, Points, Series, Track, intervals
+from cuefuse_plugins.video.shots.packets import KeyFrameViewer, anchor_rows, early_keys
 from cuefuse_plugins.video.shots.steps import spread, thumbnails
 
 _SAME_SPREAD = 0.42
@@ -21,7 +21,7 @@ _EXCURSION = 0.4
 _AFTERWARDS = 0.35
 
 
-class Changes(Extractor):
+class Changes(KeyFrameViewer):
     """Picks the glimpses in which shots are looked for: about ten frames a second where the picture changes.
 
     Between two key frames that look alike nothing is decoded, unless the packet sizes show that something happened.
@@ -33,9 +33,6 @@ class Changes(Extractor):
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("glimpses", Points, "picture")]
-
-    def wants(self) -> Sequence[Want]:
-        return [Packets(), KEY_FRAMES]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         packets = inputs.packets()

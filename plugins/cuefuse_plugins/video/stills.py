@@ -43,6 +43,7 @@ class Stills(Extractor):
         description="A shot shorter than this, in seconds, gets no still unless it holds a key frame. At 3, a "
         "programme full of commercials is much quicker.",
     )
+    apart: float = Field(0.0, ge=0, le=600, description="Nor does it get one within so many seconds of the last still.")
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("stills", Points, "picture")]
@@ -59,7 +60,8 @@ class Stills(Extractor):
         for start, end in zip(shots.starts, shots.ends, strict=True):
             frames = np.arange(*np.searchsorted(packets.starts, [start - ROUNDING, end - ROUNDING]))
             clean = frames if blended[frames].all() else frames[~blended[frames]]
-            if is_key[clean].any() or (len(clean) and end - start >= self.shortest):
+            is_due = not moments or start - moments[-1] >= self.apart
+            if (is_due and is_key[clean].any()) or (len(clean) and end - start >= self.shortest):
                 moments += self._within_shot(packets.starts[clean], is_key[clean])
         return {"stills": Points(np.array(moments))}
 

@@ -21,6 +21,8 @@ from cuefuse.timeline.intervals import runs
 Views = Generator[tuple[Frame, ...], None, None]
 
 _MOST_LANES = 4
+_SPARSE = 0.1
+"""Each lane reads the whole file. Where less than this share is decoded, that is much of the work."""
 _BYTES_AHEAD = 32 * 2**20
 _DRAFT_WIDTH = 256
 """Codecs that can (MPEG-2, DV, JPEG) decode a draft at a half, a quarter or an eighth of its size, down to this."""
@@ -42,10 +44,11 @@ class PictureDecode:
         Groups of pictures stand alone, so they are dealt out to lanes, each with a decoder and a thread of its own.
         """
         decode = replace(self, anchors_suffice=self._passes_trial(wanted))
-        lanes = self.index.dealt(wanted, min(threads, _MOST_LANES))
+        is_sparse = self.index.needed_for(wanted).mean() < _SPARSE
+        lanes = self.index.dealt(wanted, min(max(threads // 2, 1) if is_sparse else threads, _MOST_LANES))
         depth = int(np.clip(_BYTES_AHEAD // sum(2 * want.width**2 for want in self.wants), 2, 256))
         with ExitStack() as stack:
-            streams = [decode._lane(lane, threads // len(lanes)) for lane in lanes]
+            streams = [decode._lane(lane, 1 if is_sparse else threads // len(lanes)) for lane in lanes]
             streams = [stack.enter_context(closing(_ahead(s, depth) if threads > 1 else s)) for s in streams]
             yield from heapq.merge(*streams, key=lambda views: views[0].time)
 
@@ -64,14 +67,15 @@ class PictureDecode:
             assert stream
             decoder = stream.codec_context
             aspect = (decoder.width or 16) / (decoder.height or 9) * float(stream.sample_aspect_ratio or 1)
-            scalers = [Scaler(want, aspect) for want in self.wants]
+            scalers = {want: Scaler(want, aspect) for want in self.wants}
             decoder.thread_type, decoder.thread_count = av.codec.context.ThreadType.AUTO, threads
             if self.wants[0].draft:
                 halvings = min(max(decoder.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
                 decoder.options = {"skip_loop_filter": "all", "flags2": "+fast", "lowres": str(halvings)}
             for number, picture in decoded_pictures(source, self.index, wanted, anchors_suffice=self.anchors_suffice):
                 time, is_key = max(float(self.index.times[number]), 0.0), bool(self.index.keys[number])
-                yield tuple(Frame(time, scale(picture), is_key) for scale in scalers)
+                pixels = {want: scale(picture) for want, scale in scalers.items()}
+                yield tuple(Frame(time, pixels[want].copy(), is_key) for want in self.wants)
 
 
 def decoded_pictures(

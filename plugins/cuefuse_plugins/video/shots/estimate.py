@@ -5,11 +5,11 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from cuefuse import Array, Extractor, Floats, Gives, Inputs, Packets, Series, Spans, Track, Want
+from cuefuse import Array, Floats, Gives, Inputs, Series, Spans, Track
 from cuefuse.toolkit.framing import sliding
 from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
 from cuefuse_plugins.video.shots.gradual import are_unlike
-from cuefuse_plugins.video.shots.packets import KEY_FRAMES, anchor_rows, early_keys
+from cuefuse_plugins.video.shots.packets import KeyFrameViewer, anchor_rows, early_keys
 from cuefuse_plugins.video.shots.scan import CUT, Transition, as_spans
 from cuefuse_plugins.video.shots.steps import Thumbnail, difference, highlight, likeness, spread, thumbnails
 
@@ -23,7 +23,7 @@ _UNRELATED, _ALL_OVER = 0.25, 0.95
 _CLOSEST = 0.4
 
 
-class CutEstimate(Extractor):
+class CutEstimate(KeyFrameViewer):
     """Estimates cuts without decoding between key frames.
 
     A new shot cannot be predicted from the last, so its first packet is large, or the encoder made it a key frame.
@@ -31,12 +31,10 @@ class CutEstimate(Extractor):
     """
 
     name = "cut_estimate"
+    settings_from = "changes"
 
     def provides(self) -> Sequence[Gives]:
         return [Gives("estimated_cuts", Spans, "picture"), Gives("key_frames", Series, "picture")]
-
-    def wants(self) -> Sequence[Want]:
-        return [Packets(), KEY_FRAMES]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         anchors, rows = _Anchors(inputs.packets()), []

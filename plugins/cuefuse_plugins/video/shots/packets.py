@@ -1,11 +1,21 @@
 """What the coded pictures tell with little or no decoding."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from cuefuse import Array, Frames, Series
+import numpy as np
+from pydantic import Field
+
+from cuefuse import Array, Extractor, Frames, Packets, Series, Want
 from cuefuse_plugins.video.shots.steps import WIDTH
 
-KEY_FRAMES = Frames(width=WIDTH, keys_only=True, rate=2, draft=True)
+
+class KeyFrameViewer(Extractor):
+    """What the extractors that read packets and key frames have in common, so that they share one decode."""
+
+    rate: float = Field(2.0, ge=0.1, le=60, description="The most key frames that are looked at in a second.")
+
+    def wants(self) -> Sequence[Want]:
+        return [Packets(), Frames(width=WIDTH, keys_only=True, rate=self.rate, draft=True)]
 
 
 def anchor_rows(packets: Series) -> Array:
