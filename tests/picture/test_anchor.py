@@ -16,7 +16,7 @@ def look(name, columns):
     return np.random.default_rng(zlib.crc32(name.encode())).uniform(0, 60, len(columns))
 
 
-def anchors(edit):
+def anchors(edit, estimated=False):
     """`edit` holds ("person@scene" or "@scene", seconds). Returns each anchor stretch's label by its first shot."""
     edges = np.cumsum([0, *(seconds for _, seconds in edit)])
     parts = [name.split("@") for name, _ in edit]
@@ -26,6 +26,7 @@ def anchors(edit):
         "face_boxes": Series(edges[:-1], [[bool(who)] for who, _ in parts], ["count"]),
         "looks": Series(edges[:-1], looks, PERSON + SCENE),
     }
+    tracks |= {"unseen_cuts": Spans(edges, edges)} if estimated else {}
     found = Anchor().extract(SimpleNamespace(tracks=Tracks(tracks, duration=edges[-1])))["anchor"]
     return dict(zip(np.searchsorted(edges, found.starts).tolist(), found.labels, strict=True))
 
@@ -59,6 +60,14 @@ def test_the_face_in_a_commercial_that_is_shown_again_and_again_is_not():
     spot = [("@kitchen", 4), ("seller@kitchen", 20), ("@packet", 6)]
     edit = [shot for n in range(4) for shot in (("ann@desk", 10 + n), (f"@footage{n}", 40), *spot)]
     assert list(anchors(edit)) == [0, 5, 10, 15]
+
+
+def test_nor_is_it_where_the_cuts_were_only_estimated():
+    edit = bulletin(["ann@desk"] * 5)
+    for at, error in ((8, 0), (2, 1)):
+        edit[at:at] = [("@kitchen", 4 + error), ("seller@kitchen", 20 - error), ("@packet", 6 + error)]
+    assert {edit[shot][0] for shot in anchors(edit, estimated=True)} == {"ann@desk"}
+    assert {edit[shot][0] for shot in anchors(edit)} != {"ann@desk"}
 
 
 def test_a_presenter_who_looks_down_is_known_by_the_view():

@@ -4,7 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cuefuse
-from tests.synthetic import dissolve, scene, shot, write_video
+from cuefuse_plugins.video.shots import worth_seeing
+from tests.synthetic import dissolve, noise, scene, shot, silence, write_video
 
 BLACK = np.zeros_like(scene(0))
 CODINGS = {
@@ -130,7 +131,22 @@ def test_motion_is_the_speed_of_a_pan_and_a_cut_is_none(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["short.mp4", "cut-aware.mkv", "mpeg2.ts"])
-def test_cuts_are_estimated_without_a_look_between_key_frames(tmp_path, name):
+def test_cuts_are_estimated_without_a_look_between_key_frames(tmp_path, name, monkeypatch):
+    monkeypatch.setattr(worth_seeing, "ALWAYS", 0)
     frames = shot(1, 3.08, pan=1) + shot(2, 3.4, pan=-1) + shot(3, 3, pan=1)
-    path, off = write_video(tmp_path / name, frames, **CODINGS[name]), {"extractors.changes": False}
+    path, off = write_video(tmp_path / name, frames, **CODINGS[name]), {"extractors.worth_seeing.share": 0}
     assert cuefuse.extract(path, "shots", overrides=off).starts == pytest.approx([0, 3.08, 6.48], abs=0.05)
+    assert not len(cuefuse.extract(path, "motion", overrides=off))
+
+
+def test_the_picture_is_scanned_at_a_silence_and_motion_is_known_only_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(worth_seeing, "ALWAYS", 0)
+    frames = [frame for seed in range(6) for frame in shot(seed, 1.72, pan=2)]
+    sound = np.concatenate([noise(4.5), silence(0.7), noise(5)])
+    path, part = write_video(tmp_path / "a.mp4", frames, sound=sound, gop=50), {"extractors.worth_seeing.share": 0.27}
+    motion = cuefuse.extract(path, "motion", overrides=part)
+    assert motion.examined == pytest.approx(np.array([[4, 6]]), abs=0.05)
+    assert motion.column("motion") == pytest.approx(2 * 25 / 160, rel=0.3)
+    starts = cuefuse.extract(path, "shots", overrides=part).starts
+    assert starts[3] == pytest.approx(5.16)
+    assert starts == pytest.approx(np.arange(6) * 1.72, abs=1)

@@ -39,6 +39,14 @@ def test_black_frames_a_spot_apart_make_a_break_and_give_its_edges():
     assert edges(found(black=black)["commercial"]) == pytest.approx(np.array([[100, 160]]))
 
 
+def test_black_within_a_spot_does_not_hide_its_length():
+    tracks = Tracks(
+        {"silence": Spans([99.8, 129.8], [100.2, 130.2]), "black": Spans([104, 111], [105, 112])}, duration=300
+    )
+    signs = CommercialSigns().extract(SimpleNamespace(tracks=tracks))["commercial_signs"]
+    assert signs.starts[signs.column("spot_lengths") == 1][[0, -1]].tolist() == [100.5, 129.5]
+
+
 def test_no_single_weak_sign_makes_a_break():
     cuts = np.r_[0, np.arange(100.0, 161)]
     unbedded = Spans([], [])

@@ -88,7 +88,7 @@ class Recogniser:
             raise CuefuseError(
                 f"the vocabulary is {len(names)} tokens, and Whisper reads {MOST_PROMPT_TOKENS}. Give fewer names."
             )
-        self._prompt = [self._tokenizer.token_to_id("<|startofprev|>"), *names] if vocabulary else []
+        self._prompt: list[Any] = [self._tokenizer.token_to_id("<|startofprev|>"), *names] if vocabulary else []
 
     def hear(self, windows: Sequence[Floats], *, language: str | None, beam: int) -> list[Hypothesis]:
         """What is said in each window of up to thirty seconds. With no `language`, it is found from them all."""

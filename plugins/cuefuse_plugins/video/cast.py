@@ -71,7 +71,7 @@ class Cast:
         for index, shot in enumerate(person[1:], start=1):
             earlier = person[max(0, index - REMEMBERED) : index]
             same = np.array([self._same_shot(shot + offset, earlier + offset) for offset in (-2, -1, 0, 1)])
-            in_a_row = (same[1:] & same[:-1]).any(axis=2)
+            in_a_row: Array = np.asarray((same[1:] & same[:-1]).any(axis=2))
             surely[index], maybe[index] = in_a_row[1:, 0].any(), in_a_row.any()
         return surely, maybe
 

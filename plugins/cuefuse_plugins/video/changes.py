@@ -85,5 +85,6 @@ def _around_jumps(packets: Series) -> Array:
     anchors = anchor_rows(packets)
     sizes: Floats = np.log(packets.column("bytes")[anchors])
     is_key = packets.column("key")[anchors] > 0
-    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), early_keys(packets)[1:])
+    is_early = early_keys(packets) | (is_key.sum() < 10)  # so few do not show what their turn is
+    jumps = np.where(is_key[1:] == is_key[:-1], np.abs(np.diff(sizes)) > np.log(_JUMP), is_early[1:])
     return intervals.contains(intervals.union(anchors[:-1][jumps], anchors[1:][jumps] + 1), np.arange(len(packets)))

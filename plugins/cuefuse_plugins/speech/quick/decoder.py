@@ -26,14 +26,15 @@ class Decoder:
     def __init__(self, session: Any, heard: Sequence[Floats], heads: Sequence[Sequence[int]]) -> None:
         self._session, self._heard, self._heads = session, list(heard), heads
         windows, count, _, width = heard[0].shape
-        self._said = [np.zeros((windows, count, *shape), np.float32) for shape in [(1, width), (width, 1)]]
-        self._said *= len(heard) // 2
+        keys = np.zeros((windows, count, 0, width), np.float32)
+        self._said: list[Floats] = [keys, keys.mT] * (len(heard) // 2)
         self.remembered = 0
 
     def step(self, tokens: Array, places: Array, sees: Array, *, asked: Array, barred: Floats, count: int) -> Step:
         """`tokens` is (windows, new), and `sees` (windows, new, remembered + new) says what each one follows."""
         (windows, new), before = tokens.shape, self.remembered
         if before + new > self._said[0].shape[2]:
+            # Tokens are the last axis but one of keys, and the last of values.
             room = [(0, 0), (0, 0), (0, max(new, ROOM)), (0, 0)]
             self._said = [np.pad(part, np.roll(room, at % 2, axis=0)) for at, part in enumerate(self._said)]
         unused = np.zeros((windows, new, self._said[0].shape[2] - before), bool)
@@ -51,11 +52,13 @@ class Decoder:
         feed = {name: np.ascontiguousarray(values, np.float32) for name, values in given.items()}
         logits, scores, numbers, *layers = self._session.run(None, feed)
         self.remembered += new
-        for at, (part, fresh) in enumerate(zip(self._said, layers[-len(self._said) :], strict=True)):
-            part[(..., slice(before, before + new), *[slice(None)] * (1 - at % 2))] = fresh
+        fresh = layers[-len(self._said) :]
+        for at in range(0, len(fresh), 2):
+            self._said[at][:, :, before : before + new] = fresh[at]
+            self._said[at + 1][..., before : before + new] = fresh[at + 1]
         attention = np.stack([layers[layer][:, head].mT[:, asked] for layer, head in self._heads], axis=2)
-        by_window = (values.reshape(windows, len(asked), -1) for values in (logits, scores, numbers.astype(int)))
-        return Step(*by_window, attention)
+        shape = windows, len(asked), -1
+        return Step(logits.reshape(shape), scores.reshape(shape), numbers.astype(int).reshape(shape), attention)
 
     def drop(self, window: int) -> None:
         """The last window takes its place, which copies least."""

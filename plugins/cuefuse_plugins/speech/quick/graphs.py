@@ -58,7 +58,7 @@ def _decoder(model: str) -> bytes:
 
         def queries(normed: str, name: str) -> str:
             """On the right of the product, since the left is read where it lies and the right is copied."""
-            return node("Mul", in_heads(normed, f"{name}.q_proj", [0, 2, 3, 1]), np.float32([HEAD_WIDTH**-0.5]))
+            return node("Mul", in_heads(normed, f"{name}.q_proj", [0, 2, 3, 1]), np.array(HEAD_WIDTH**-0.5, np.float32))
 
         def added(attended: str, name: str) -> str:
             joined = node("Flatten", node("Transpose", attended, perm=[0, 3, 1, 2]), axis=2)

@@ -79,7 +79,7 @@ def _aligned(path: search.Path, tokens: list[int], frames: int) -> Alignment:
 
 def first_frames(merits: Floats) -> Array:
     """Dynamic time warping: where each row begins on the path from corner to corner that gathers most."""
-    entries, totals = [], np.r_[0.0, np.full(merits.shape[1] - 1, -np.inf)]
+    entries, totals = list[tuple[Floats, Floats]](), np.r_[0.0, np.full(merits.shape[1] - 1, -np.inf)]
     for row in merits.astype(float):
         # A row is entered from the frame above or, after the first, the one before it. It is then followed along.
         gathered = np.cumsum(row)

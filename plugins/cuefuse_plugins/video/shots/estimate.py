@@ -18,8 +18,8 @@ _AROUND = 9
 _STANDS_OUT, _NOTICEABLE = 2.0, 1.4
 _LEAST_OF_KEY = 0.3
 """A new picture costs at least this share of a key frame."""
-_UNRELATED, _ALL_OVER = 0.25, 0.95
-"""Key frames with less likeness than the first, that differ in so much of the picture, have a cut between them."""
+_UNRELATED = 0.25
+"""Key frames of other colours and less likeness than this have a cut between them, though no packet shows it."""
 _CLOSEST = 0.4
 
 
@@ -75,16 +75,15 @@ class _Anchors:
         is_costly = self.sizes[rows] >= _LEAST_OF_KEY * min(self.sizes[first], self.sizes[last] if after else np.inf)
         cuts = rows[is_costly & ~self.is_key[rows] & (self.surprise[rows] >= _STANDS_OUT)].tolist()
         strength = difference(before.pixels, after.pixels) if after else 0.0
-        if after and (changed := spread(before.pixels, after.pixels)) < LEAST_SPREAD:
+        if after and spread(before.pixels, after.pixels) < LEAST_SPREAD:
             cuts = cuts if len(cuts) > 1 else []  # to leave the picture and come back takes two
         elif after and self.is_early[rows].any():
             cuts += rows[self.is_early[rows]].tolist()
-        elif after:
-            likeliest, is_unlike = rows[self.surprise[rows].argmax()], are_unlike(before.pixels, after.pixels)
-            cuts += [last] if is_unlike and self.surprise[last] > _STANDS_OUT else []
-            if is_unlike and (self.surprise[likeliest] > _NOTICEABLE or len(rows) == 1):
-                cuts = cuts or [likeliest]
-            if changed >= _ALL_OVER and likeness(before.pixels, after.pixels) < _UNRELATED:
+        elif after and are_unlike(before.pixels, after.pixels):
+            cuts += [last] if self.surprise[last] > _STANDS_OUT else []
+            if self.surprise[rows].max() > _NOTICEABLE or len(rows) == 1:
+                cuts = cuts or [rows[self.surprise[rows].argmax()]]
+            elif likeness(before.pixels, after.pixels) < _UNRELATED:
                 cuts = cuts or [rows[len(rows) // 2]]
         for row in sorted(cuts):
             if self.times[row] - self._latest >= _CLOSEST:

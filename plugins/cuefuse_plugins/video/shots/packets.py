@@ -28,5 +28,5 @@ def early_keys(packets: Series) -> Array:
     rows = anchor_rows(packets)
     is_key = packets.column("key")[rows] > 0
     lengths = np.diff(np.r_[0, rows[is_key]])
-    is_key[is_key.copy()] = (lengths != np.bincount(lengths, minlength=1).argmax()) | (len(lengths) < 10)
+    is_key[is_key.copy()] = np.bincount(lengths, minlength=1)[lengths] < max(len(lengths) / 5, 2)
     return is_key

@@ -9,7 +9,7 @@ from cuefuse import Extractor, Floats, Gives, Inputs, Needs, Packets, Points, Se
 from cuefuse.toolkit.framing import sliding
 from cuefuse_plugins.video.shots.cuts import LEAST_SPREAD
 
-_ALWAYS = 30.0
+ALWAYS = 30.0
 """Seconds' worth of packets that are scanned however short the recording is."""
 _LONG_PAUSE = 1.0
 _DIP, _DIP_FRAMES = 0.1, 7
@@ -48,7 +48,7 @@ class WorthSeeing(Extractor):
         resting = np.r_[False, ~differs, False].astype(float)
         merits = _AT_REST * (resting[:-2] + resting[2:]) * differs
         if speech := tracks.optional("quick_speech", Spans):
-            pauses = intervals.complement(intervals.union(speech.starts, speech.ends), 0, tracks.duration)
+            pauses = np.column_stack([speech.ends[:-1], speech.starts[1:]])
             lengths = np.minimum(np.diff(pauses) / _LONG_PAUSE, 1)
             merits += _largest_near(pauses.ravel(), np.repeat(lengths, 2), starts)
         if silence := tracks.optional("silence", Spans):
@@ -61,7 +61,7 @@ class WorthSeeing(Extractor):
         paid = np.r_[0, np.cumsum(sizes)]
         costs = np.diff(paid[np.searchsorted(packets.starts, np.r_[starts, np.inf])]) * (has_glimpses | differs)
         order = np.argsort(-merits, kind="stable")
-        chosen = order[np.cumsum(costs[order]) <= paid[-1] * max(self.share, _ALWAYS / tracks.duration)]
+        chosen = order[np.cumsum(costs[order]) <= paid[-1] * max(self.share, ALWAYS / tracks.duration)]
         chosen = chosen[costs[chosen] > 0]
         seen, cuts = intervals.union(starts[chosen], ends[chosen] + 0.01), tracks.required("estimated_cuts", Spans)
         is_unseen = ~intervals.contains(seen, starts)
