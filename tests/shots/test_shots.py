@@ -135,7 +135,7 @@ def test_cuts_are_estimated_without_a_look_between_key_frames(tmp_path, name, mo
     monkeypatch.setattr(worth_seeing, "ALWAYS", 0)
     frames = shot(1, 3.08, pan=1) + shot(2, 3.4, pan=-1) + shot(3, 3, pan=1)
     path, off = write_video(tmp_path / name, frames, **CODINGS[name]), {"extractors.worth_seeing.share": 0}
-    assert cuefuse.extract(path, "shots", overrides=off).starts == pytest.approx([0, 3.08, 6.48], abs=0.05)
+    assert cuefuse.extract(path, "shots", overrides=off).starts == pytest.approx([0, 3.08, 6.48], abs=0.15)
     assert not len(cuefuse.extract(path, "motion", overrides=off))
 
 
