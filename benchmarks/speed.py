@@ -34,7 +34,7 @@ def row(name: str, run: Run, peer: float) -> tuple[object, ...]:
     return name, *run, f"{peer / run.seconds:.2f}x"
 
 
-def on_the_programme(programme: Path, scratch: Path) -> Rows:
+def on_the_programme(programme: Path, interlaced: Path | None, scratch: Path) -> Rows:
     video, cache = Path(shutil.copy(programme, scratch / "programme.mp4")), scratch / "cache"
     scenes, words = scdet(video), python("-c", WHISPER, video, whisper_weights("base"))
     yield "720p: `scdet`", *scenes, ""
@@ -46,10 +46,18 @@ def on_the_programme(programme: Path, scratch: Path) -> Rows:
     yield row("`extract shots`, against `scdet`", command("extract", video, "shots"), scenes.seconds)
     yield row("`extract words`, against faster-whisper", command("extract", video, "words"), words.seconds)
     command("extract", video, "words", "-f", "vtt", "-o", scratch / "words.vtt", cache=cache)
-    (scratch / "words.vtt").rename(scratch / "programme.vtt")
-    captioned = ("segment", video, "-p", "news")
-    yield row("`segment -p news` with captions, against `scdet`", command(*captioned), scenes.seconds)
-    yield row("the same with `--fast`", command(*captioned, "--fast"), scenes.seconds)
+    yield from with_captions(video, scratch / "words.vtt", scenes)
+    if interlaced:
+        broadcast = Path(shutil.copy(interlaced, scratch / "interlaced.ts"))
+        yield "1080i MPEG-2: `scdet`", *(scenes := scdet(broadcast)), ""
+        yield from with_captions(broadcast, scratch / "words.vtt", scenes)
+
+
+def with_captions(video: Path, captions: Path, scenes: Run) -> Rows:
+    shutil.copy(captions, video.with_suffix(".vtt"))
+    yield row(
+        "`segment -p news` with captions, against `scdet`", command("segment", video, "-p", "news"), scenes.seconds
+    )
 
 
 def on_radio(data: Path, scratch: Path) -> Rows:
@@ -84,12 +92,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("programme", type=Path)
+    parser.add_argument("--interlaced", type=Path, help="the programme again, as a 1080i MPEG-2 transport stream")
     parser.add_argument("--only", nargs="+", default=["programme", "radio", "captions", "training"])
     arguments = parser.parse_args()
     command("download")
     with tempfile.TemporaryDirectory() as scratch:
         parts = {
-            "programme": on_the_programme(arguments.programme, Path(scratch)),
+            "programme": on_the_programme(arguments.programme, arguments.interlaced, Path(scratch)),
             "radio": on_radio(arguments.data, Path(scratch)),
             "captions": on_captions(arguments.data, Path(scratch)),
             "training": on_training(arguments.data, Path(scratch)),

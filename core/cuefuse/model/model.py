@@ -4,14 +4,16 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar, cast
 
 import numpy as np
 
+from cuefuse.base import bundle
 from cuefuse.base.arrays import State
+from cuefuse.base.digests import key_of
 from cuefuse.base.errors import CuefuseError, PluginError
 from cuefuse.base.version import __version__
 from cuefuse.config.config import Config
@@ -19,6 +21,7 @@ from cuefuse.config.layers import Layer, PipelineError, of_extractors
 from cuefuse.config.wiring import learners_behind
 from cuefuse.extraction.batch.workers import Workers
 from cuefuse.extraction.cache import Cache
+from cuefuse.extraction.keys import plugin_key
 from cuefuse.features.table import Layout, Table
 from cuefuse.io import outputs
 from cuefuse.io.recordings.dataset import as_inputs
@@ -180,8 +183,10 @@ class Model:
             odds = log_odds_by_label(self.layout.fusion, states, table.values)
             return table, Scores(table.starts, table.ends, np.column_stack(list(odds.values())), tuple(odds))
 
-    def decode(self, scores: Scores, tracks: Tracks, controls: Controls | None = None) -> Segments:
-        """Titled segments."""
+    def decode(
+        self, scores: Scores, tracks: Tracks, controls: Controls | None = None, *, cache: Cache | None = None
+    ) -> Segments:
+        """Titled segments. A `cache` keeps the titles that are slow to write."""
         if not (decoder := self.pipeline.spec.decoder):
             raise CuefuseError(f"{self.name} has no `candidates` or `decoder`, so it cannot segment recordings.")
         with as_plugin_error(decoder):
@@ -192,9 +197,20 @@ class Model:
             state = self._state_of("titlers", titler.name, titler)
             if state is not None and can_run(titler, tracks) and not all(segment.title for segment in segments):
                 with as_plugin_error(titler):
-                    titled = zip(segments, titler.titles(state, segments, tracks), strict=True)
+                    titled = zip(segments, self._titles(titler, state, segments, tracks, cache), strict=True)
                     segments = Segments(replace(segment, title=segment.title or title) for segment, title in titled)
         return Segments(segments, meta={"duration": tracks.duration, "model": self.name})
+
+    def _titles(
+        self, titler: Titler, state: State, segments: Segments, tracks: Tracks, cache: Cache | None
+    ) -> Sequence[str]:
+        if cache is None or titler.quick() == titler:
+            return titler.titles(state, segments, tracks)
+        read = {need.track: tracks[need.track].to_state() for need in titler.wants() if need.track in tracks}
+        given = bundle.pack({"state": state, "tracks": read}), list(map(astuple, segments)), tracks.duration
+        key = key_of(plugin_key(titler, self.pipeline.registry, cache), given)
+        kept = cache.remember("tracks", key, lambda: {"titles": list(titler.titles(state, segments, tracks))})
+        return list(kept["titles"])
 
     def summaries(self, given: Given, segments: Segments, *, cache: Cache | None = None) -> list[str]:
         """A sentence or two on each segment, found or corrected, from the first titler that has any to give."""
@@ -234,11 +250,12 @@ class Model:
         if isinstance(given, Tracks):
             tracks = self.tracks(given)
             table, scores = self.score(tracks)
-            return Analysis(tracks, table, scores, self.decode(scores, tracks, controls))
+            return Analysis(tracks, table, scores, self.decode(scores, tracks, controls, cache=cache))
         recording = Recording.from_path(given, registry=self.pipeline.registry)
         extraction = self.pipeline.extraction(cache)
         with recording.named_in_errors():
-            analysis = self.analyse(extraction.run(recording, self.pipeline.extracted_tracks()), controls)
+            tracks = extraction.run(recording, self.pipeline.extracted_tracks())
+            analysis = self.analyse(tracks, controls, cache=extraction.cache)
         info = extraction.source(recording).info
         settings = {
             "cuefuse": __version__,
