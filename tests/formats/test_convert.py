@@ -23,6 +23,7 @@ def test_cues_are_speech_unless_they_are_said_to_be_labels(cli, tmp_path):
 def test_starts_alone_get_their_last_end_from_the_user_or_the_recording(cli, tmp_path):
     notes = tmp_path / "talk.chapters.txt"
     notes.write_text("0:00 One\n0:01 Two\n")
+    assert cli("convert", notes).out.splitlines()[-1].split() == ["0:01", "story", "Two"]
     assert "--duration" in cli("convert", notes, "-f", "ffmetadata").err
     assert "END=62000" in cli("convert", notes, "-f", "ffmetadata", "--duration", "1:02").out
     write_video(tmp_path / "talk.mp4", shot(1, 2))

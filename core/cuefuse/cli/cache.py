@@ -1,7 +1,6 @@
 """cuefuse cache"""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -9,22 +8,18 @@ from cuefuse.apps.retrieval.index import Index, IndexFile
 from cuefuse.cli.printing import print_table
 from cuefuse.extraction.cache import SHELVES, Cache
 
-
-class Action(StrEnum):
-    show = "show"
-    clear = "clear"
-    trim = "trim"
+Action = Literal["show", "clear", "trim"]
 
 
 def cache(
-    action: Annotated[Action, Argument(help="`trim` drops the cheapest tracks until the limit is met.")] = Action.show,
+    action: Annotated[Action, Argument(help="`trim` drops the cheapest tracks until the limit is met.")] = "show",
     transcripts: Annotated[bool, Option("--transcripts", help="With `clear`: drop Whisper's transcripts too.")] = False,
 ) -> None:
     """Show, clear or trim the track cache. CUEFUSE_CACHE moves it, and CUEFUSE_CACHE_GB sets its limit."""
     store = Cache()
-    if action is Action.clear:
+    if action == "clear":
         store.clear(transcripts=transcripts)
-    elif action is Action.trim:
+    elif action == "trim":
         store.trim()
         if store.index_files():
             IndexFile().use(Index.forget_missing)

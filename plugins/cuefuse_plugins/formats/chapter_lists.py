@@ -44,9 +44,8 @@ class PodloveReader(XmlReader):
         if len(lists := document.findall(".//{*}chapter/..")) > 1:
             raise CuefuseError(f"it holds the chapters of {len(lists)} episodes. Keep one episode in each file.")
         chapters = [(c.get("start", ""), c.get("title", "").strip()) for c in document.iterfind(".//{*}chapter")]
-        return Segments(
-            headings.from_headings(Segment(_seconds(start, title), math.inf, "", title) for start, title in chapters)
-        )
+        segments = (Segment(_seconds(start, title), math.inf, "", title) for start, title in chapters)
+        return Segments(headings.from_headings(segments))
 
 
 class OgmReader(Reader):

@@ -81,21 +81,13 @@ class JsonReader(Reader):
         unit = 1000 if counts_milliseconds(parsed) else 1
         # A model's result that is given as labels is trusted, as it is in the formats that have no `checked`.
         is_proposal = document.model and not any(c.checked or c.start_checked for c in document.chapters)
-        segments = [
-            Segment(
-                c.start / unit,
-                math.inf if c.end is None else c.end / unit,
-                c.label or "",
-                c.title or "",
-                c.confidence,
-                checked=None if is_proposal else c.checked,
-                label_confidence=c.label_confidence,
-                start_checked=c.start_checked,
-                dismissed=c.dismissed,
-            )
-            for c in document.chapters
-            if c.toc  # the others only change a podcast's picture
-        ]
+        as_they_are = {"confidence", "label_confidence", "start_checked", "dismissed", *["checked"] * (not is_proposal)}
+        segments = []
+        for c in (
+            chapter for chapter in document.chapters if chapter.toc
+        ):  # the others only change a podcast's picture
+            span = c.start / unit, math.inf if c.end is None else c.end / unit
+            segments.append(Segment(*span, c.label or "", c.title or "", **c.model_dump(include=as_they_are)))
         meta = document.model_dump(exclude={"chapters"}, exclude_none=True)
         return Segments(headings.from_headings(segments), meta=meta)
 

@@ -50,14 +50,8 @@ SPEAKER = (
 LANGUAGE = ("language", "language_code", "result.language")
 
 MS, TICKS = 1000, 10**7
-START = {
-    "start_ms": MS,
-    "startMs": MS,
-    "tStartMs": MS,
-    "offsets.from": MS,
-    "offsetMilliseconds": MS,
-    "offsetInTicks": TICKS,
-}
+START = dict.fromkeys(("start_ms", "startMs", "tStartMs", "offsets.from", "offsetMilliseconds"), MS)
+START |= {"offsetInTicks": TICKS}
 START |= dict.fromkeys(("start", "startTime", "start_time", "startOffset", "start_offset", "ts", "offset"), 1)
 START |= dict.fromkeys(("timestamps.from", "timestamp.0"), 1)
 END = {"end_ms": MS, "endMs": MS, "offsets.to": MS}

@@ -31,18 +31,8 @@ class Draft(Settings):
 def draft_of(labels: Segments | None, proposals: Segments, duration: float) -> Draft:
     """The labels, with the proposals wherever they say `unknown`, and everywhere when there are none."""
     given = _gapless(labels or Segments([Segment(0, duration, UNKNOWN)]), duration)
-    segments = [
-        DraftSegment(
-            start=s.start,
-            label=s.label,
-            title=s.title,
-            confidence=s.confidence,
-            checked=s.checked is not False,
-            start_checked=s.start_checked,
-            notes=dict(s.notes),
-        )
-        for s in filled(given, Segments(_gapless(proposals, duration)))
-    ]
+    whole = (replace(s, checked=s.checked is not False) for s in filled(given, Segments(_gapless(proposals, duration))))
+    segments = [DraftSegment.model_validate(segment, from_attributes=True) for segment in whole]
     return Draft(segments=segments, dismissed=sorted(time for s in labels or () for time in s.dismissed))
 
 
