@@ -21,7 +21,7 @@ class Binned:
         found = [_cuts(values[~np.isnan(values)], bins) for values in X.T]
         self.missing = max(map(len, found)) + 1
         self.cuts = np.array([np.pad(cuts, (0, self.missing - len(cuts)), constant_values=np.inf) for cuts in found])
-        self.bins = np.empty(X.shape, np.uint8)
+        self.bins: Array = np.empty(X.shape, np.uint8)
         for column, cuts in enumerate(self.cuts):
             self.bins[:, column] = np.searchsorted(cuts, X[:, column])  # NaN sorts after infinity
 
@@ -42,7 +42,7 @@ def _cuts(values: Floats, bins: int) -> Floats:
     """Between every two values if they are few, and else at equal shares of the rows."""
     ordered = np.sort(values).astype(float)
     if len(distinct := np.unique(ordered)) <= bins:
-        return (distinct[1:] + distinct[:-1]) / 2
+        return np.asarray((distinct[1:] + distinct[:-1]) / 2)
     return np.unique(np.quantile(ordered, np.arange(1, bins) / bins, method="averaged_inverted_cdf"))
 
 
