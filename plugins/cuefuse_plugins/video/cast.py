@@ -30,7 +30,7 @@ class Cast:
 
     def __init__(self, shots: Spans, face_boxes: Series, looks: Series, estimated_cuts: ArrayLike = ()) -> None:
         self.shots = shots
-        self._is_estimated = np.isin([shots.starts, shots.ends], estimated_cuts).any(axis=0)
+        self._is_estimated = np.isin(shots.starts, estimated_cuts) | np.isin(shots.ends, estimated_cuts)
         self.persons = np.full((len(shots), len(PERSON)), np.nan, np.float32)
         self.scenes = np.full((len(shots), len(SCENE)), np.nan, np.float32)
         counts = face_boxes.column("count")
@@ -71,7 +71,7 @@ class Cast:
         for index, shot in enumerate(person[1:], start=1):
             earlier = person[max(0, index - REMEMBERED) : index]
             same = np.array([self._same_shot(shot + offset, earlier + offset) for offset in (-2, -1, 0, 1)])
-            in_a_row: Array = np.asarray((same[1:] & same[:-1]).any(axis=2))
+            in_a_row = np.asarray((same[1:] & same[:-1]).any(axis=2))
             surely[index], maybe[index] = in_a_row[1:, 0].any(), in_a_row.any()
         return surely, maybe
 
@@ -86,7 +86,7 @@ class Cast:
         surely = (longer <= SAME_LENGTH) & ~(apart > 3 * SAME_SCENE)
         nearly = (longer <= ABOUT_THE_LENGTH) & (apart <= 1.5 * SAME_SCENE)
         maybe = surely | (nearly & (self._is_estimated[shot] | self._is_estimated[earlier]))
-        return np.asarray((earlier >= 0) & [surely, maybe])
+        return np.asarray((earlier >= 0) & np.stack([surely, maybe]))
 
     def faceless_like(self, person: Array) -> Array:
         """The shots with no face found, as when the presenter looks down, that show one of this person's views."""
