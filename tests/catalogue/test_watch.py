@@ -4,22 +4,40 @@ import sys
 import time
 from contextlib import contextmanager
 
+import av
 import pytest
 
 import cuefuse
-from cuefuse.apps.retrieval.summary import Summariser
+from cuefuse.apps.retrieval import summary
 from cuefuse.testing import write_show
 from tests.synthetic import shot, write_video
 
 PIPELINE = "equal_spacing"
+FRAGILE_DECODER = """
+import os, signal, av
+from cuefuse import Extractor
+
+class Idle(Extractor):
+    name = "idle"
+    provides = wants = extract = lambda *_: []
+
+def opened(file, *arguments, real=av.open, **options):
+    if file.read(5) == b"crash":
+        os.kill(os.getpid(), signal.SIGKILL)
+    file.seek(0)
+    return real(file, *arguments, **options)
+
+av.open = opened
+"""
 
 pytestmark = pytest.mark.usefixtures("interruptible")
 
 
 @contextmanager
-def watching(folder, results):
+def watching(folder, results, plugin):
     """Yields a function that waits until the watcher has said something, and returns all that it has said."""
     arguments = "segment", folder, "--watch", "--settle", 1.5, "-p", PIPELINE, "-f", "csv", "-o", results, "-j", 1
+    arguments += "--plugin", plugin
     with (log := results.with_suffix(".log")).open("w") as errors:
         watcher = subprocess.Popen([sys.executable, "-m", "cuefuse", *map(str, arguments)], stderr=errors)
 
@@ -39,11 +57,12 @@ def watching(folder, results):
         watcher.kill()
 
 
-def test_captures_are_taken_once_when_whole_across_bad_files_and_a_restart(tmp_path, monkeypatch):
+def test_captures_are_taken_once_when_whole_across_a_crash_and_a_restart(cli, tmp_path, monkeypatch):
     (folder := tmp_path / "captures").mkdir()
     results, whole = tmp_path / "results", write_video(tmp_path / "whole.ts", shot(1, 8, fps=5), fps=5).read_bytes()
-    with watching(folder, results) as said:
-        (folder / "broken.mp4").write_text("not a video")
+    (plugin := tmp_path / "fragile.py").write_text(FRAGILE_DECODER)
+    with watching(folder, results, plugin) as said:
+        (folder / "broken.mp4").write_text("crash")
         with (folder / "live.ts").open("wb", buffering=0) as capture:
             for first in range(0, len(whole), step := len(whole) // 40):
                 capture.write(whole[first : first + step])
@@ -57,12 +76,13 @@ def test_captures_are_taken_once_when_whole_across_bad_files_and_a_restart(tmp_p
         log = said("next: done")
         assert (log.count("broken.mp4"), log.count("done at")) == (1, 3)
     with monkeypatch.context() as patch:
-        patch.setattr(Summariser, "summary", lambda *_: pytest.fail("the watcher did not index it"))
-        assert cuefuse.search("football", folder / "later", pipeline=PIPELINE)[0].segment.title == "Football"
+        patch.setattr(av, "open", av.open)  # so that the plugin's change is undone
+        patch.setattr(summary, "summary", lambda *_: pytest.fail("the watcher did not index it"))
+        assert "Football" in cli("search", "football", folder / "later", "-p", PIPELINE, "--plugin", plugin).out
     (results / "live.csv").write_text("edited")
     (results / "next.csv").unlink()
-    with watching(folder, results) as said:
-        assert said("next: done").count("done at") == 1
+    with watching(folder, results, plugin) as said:
+        assert (log := said("next: done")).count("done at") == log.count("broken.mp4: its worker crashed") == 1
     assert (results / "live.csv").read_text() == "edited"
 
 

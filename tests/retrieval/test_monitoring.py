@@ -60,6 +60,14 @@ def test_what_is_not_mentioned_lists_nothing(cli, news):
     assert json.loads(cli("search", "zebra mussels", news, "-f", "json").out) == []
 
 
+def test_a_compound_is_found_however_it_is_written(tmp_path):
+    said = "They lobbied for health care in Air Asia.", "A cyberattack hit them. " + "They were not able to. " * 11
+    record(tmp_path / "a", *(("story", str(number), [text]) for number, text in enumerate(said)))
+    archive = Archive(tmp_path, workers=ONE_JOB)
+    for words, titles in {"AirAsia": ["0"], "cyber attacks": ["1"], "notable": [], '"healthcare"': []}.items():
+        assert [hit.segment.title for hit in archive.search(words)] == titles
+
+
 def test_exact_phrases(news):
     archive = Archive(news, workers=ONE_JOB)
     for query in ('"Parking fees"', "“frau muller”", 'council "old town"'):

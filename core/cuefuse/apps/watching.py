@@ -6,10 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from threading import Event
 
 from cuefuse.base.digests import file_stamp, key_of
-from cuefuse.base.errors import CuefuseError
 from cuefuse.io.ledger import state_folder
 from cuefuse.io.recordings.recording import Recording
 
@@ -21,46 +19,41 @@ LONGEST_TICK = 2.0
 
 
 def settled(
-    folders: Sequence[Path], find: Callable[[], Sequence[Recording]], *, settle: float, stop: Event | None = None
-) -> Iterator[list[Recording]]:
-    """Again and again: all the recordings that `find` lists and whose files have not changed for `settle` seconds."""
-    seen: dict[Path, tuple[str, float]] = {}
+    folders: Sequence[Path], find: Callable[[], Sequence[Recording]], *, settle: float
+) -> Iterator[dict[Recording, str]]:
+    """Again and again: the recordings that `find` lists and that have not changed for `settle` seconds, with stamps."""
+    first_seen: dict[str, float] = {}
     looked_at, is_waiting = -math.inf, False
-    for has_changed in _ticks(folders, min(settle / 2, LONGEST_TICK), stop or Event()):
-        if not (has_changed or is_waiting or time.monotonic() - looked_at >= RESCAN_SECONDS):
-            continue
-        recordings, before, seen, ready = find(), seen, {}, []
-        looked_at = time.monotonic()
-        for recording in recordings:
-            stamp = stamp_of(recording)
-            last, since = before.get(recording.path, ("", looked_at))
-            seen[recording.path] = stamp, (since := since if stamp == last else looked_at)
-            if looked_at - since >= settle:
-                ready.append(recording)
-        is_waiting = len(ready) < len(recordings)
-        yield ready
+    for has_changed in _ticks(folders, min(settle / 2, LONGEST_TICK)):
+        if has_changed or is_waiting or time.monotonic() - looked_at >= RESCAN_SECONDS:
+            stamps = {recording: stamp_of(recording) for recording in find()}
+            looked_at = time.monotonic()
+            first_seen = {stamp: first_seen.get(stamp, looked_at) for stamp in stamps.values()}
+            ready = {recording: s for recording, s in stamps.items() if looked_at - first_seen[s] >= settle}
+            is_waiting = len(ready) < len(stamps)
+            yield ready
 
 
-def _ticks(folders: Sequence[Path], seconds: float, stop: Event) -> Iterator[bool]:
+def _ticks(folders: Sequence[Path], seconds: float) -> Iterator[bool]:
     """Whether anything has changed since the last tick. Where the system cannot say, every tick is a change."""
     import watchfiles
 
-    milliseconds = max(round(seconds * 1000), 1)
+    tick = round(seconds * 1000)
     try:
-        changes = watchfiles.watch(
+        for changes in watchfiles.watch(
             *folders,
             watch_filter=None,
-            debounce=milliseconds,
-            rust_timeout=milliseconds,
+            debounce=tick,
+            rust_timeout=tick,
             yield_on_timeout=True,
-            stop_event=stop,
             ignore_permission_denied=True,
-        )
-        yield from map(bool, changes)
+        ):
+            yield bool(changes)
     except (OSError, RuntimeError) as error:  # such as the system's limit on watched folders
         log.warning("The folders cannot be watched (%s), so they are listed every %g s.", error, seconds)
-        while not stop.wait(seconds):
-            yield True
+    while True:
+        yield True
+        time.sleep(seconds)
 
 
 def stamp_of(recording: Recording) -> str:
@@ -92,8 +85,3 @@ class Done:
                 lines.write(f"\n{stamp}")  # the line end first, so that a torn line spoils no other
         except OSError as error:
             log.warning("%s: cannot be written (%s), so a restart will do it all again.", self._file, error.strerror)
-
-
-def require_folders(inputs: Sequence[Path]) -> None:
-    if other := next((path for path in inputs if not path.is_dir()), None):
-        raise CuefuseError(f"{other}: is not a folder, so it cannot be watched.")

@@ -11,7 +11,7 @@ from cuefuse.cli.options import Shared
 from cuefuse.cli.printing import print_result
 from cuefuse.cli.protecting import files_read
 from cuefuse.extraction.batch.outcome import Outcome, Work
-from cuefuse.extraction.batch.workers import BatchError
+from cuefuse.extraction.batch.workers import BatchError, Workers
 from cuefuse.extraction.cache import Cache
 from cuefuse.io.exchange.writing import render
 from cuefuse.io.outputs import Outputs, is_result_of, is_stream
@@ -78,10 +78,10 @@ class ResultOutput:
             return self.output / f"{recording.id}{self.writer.suffix}"
         return self.output
 
-    def each(self, find: Finding) -> Iterator[Outcome[Result]]:
+    def each(self, find: Finding, workers: Workers) -> Iterator[Outcome[Result]]:
         """Find each recording's result, and send it as it comes."""
         work = partial(_result, find, self.writer)
-        for outcome in self._shared.workers.each(work, self.recordings, registry=self._shared.registry):
+        for outcome in workers.each(work, self.recordings, registry=self._shared.registry):
             try:
                 if not outcome.error:
                     self._send(outcome.recording, outcome.result.content)
@@ -92,7 +92,7 @@ class ResultOutput:
     def deliver(self, find: Finding, on_sent: Callable[[Outcome[Result]], None] = lambda outcome: None) -> None:
         """Send all the results, and list the failures at the end."""
         failures = {}
-        for outcome in self.each(find):
+        for outcome in self.each(find, self._shared.workers):
             if outcome.error:
                 failures[outcome.recording.id] = outcome.error
             else:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 import numpy as np
 
 from cuefuse.apps.retrieval.filters import Filters, period
-from cuefuse.apps.retrieval.groups import linked_groups
+from cuefuse.apps.retrieval.groups import linked_groups, links
 from cuefuse.apps.retrieval.holdings import Hit as Hit
 from cuefuse.apps.retrieval.holdings import Holdings
 from cuefuse.apps.retrieval.index import Index, IndexFile
 from cuefuse.apps.retrieval.indexing import Indexed, Indexer
 from cuefuse.apps.retrieval.listing import listed
+from cuefuse.apps.retrieval.matching import matching
 from cuefuse.apps.retrieval.ranking import Query, Ranker
 from cuefuse.apps.retrieval.vectors import VectorIndex
 from cuefuse.apps.retrieval.views import EARLY, Job
@@ -92,9 +93,9 @@ class Archive:
         checked_words(words)
 
         def ask(held: Holdings) -> list[Hit]:
-            query = WordQuery(words, held.index, held.ranker, self._views, exact=exact)
-            scores = query.scores(held.passing(only), self._indexer.registry)
-            return [held.hit(n, scores[n], *(excerpts and query.excerpt(n)) or ()) for n in _best(scores, top)]
+            query = WordQuery(words, held.index, held.ranker, exact=exact)
+            scores = matching(query, held.ranker, held.passing(only), self._indexer.registry)
+            return [held.hit(n, scores[n], *query.excerpt(n) if excerpts else ()) for n in _best(scores, top)]
 
         return self._answer("search", ask, only)
 
@@ -137,9 +138,10 @@ class Archive:
 
         def ask(held: Holdings) -> list[list[Hit]]:
             stories = held.passing(only) & np.array([label != COMMERCIAL for label in held.labels()], bool)
-            links = held.ranker.links(stories, held.aired(), longest=days * DAY_SECONDS, looseness=looseness)
-            times = {number: time for number, time in enumerate(held.aired().tolist()) if np.isfinite(time)}
-            groups = linked_groups(links, times, longest=days * DAY_SECONDS)
+            aired, longest = held.aired(), days * DAY_SECONDS
+            times = {number: time for number, time in enumerate(aired.tolist()) if np.isfinite(time)}
+            linked = links(held.ranker, stories, aired, longest=longest, looseness=looseness)
+            groups = linked_groups(linked, times, longest=longest)
             return [[held.hit(number, score) for number, score in group.items()] for group in groups]
 
         return self._answer("cluster", ask, only)
@@ -172,7 +174,9 @@ class Archive:
         return self._file.use(answer)
 
     def _segment_at(self, recording: Recording, at: float) -> tuple[float, float]:
-        rows = self._indexer.summariser.summary({}, "similar", recording, Cache())["segments"]
+        from cuefuse.apps.retrieval.summary import summary
+
+        rows = summary(self._indexer.segmenter, {}, "similar", recording, Cache())["segments"]
         # Times are shown in whole seconds, so the one shown for a segment's start must name that segment.
         if not (holding := [(start, end) for start, end, *_ in rows if start <= at < end or int(start) == at]):
             raise CuefuseError(f"{recording.path}: has no segment at {clock(max(at, 0))}.")
@@ -189,10 +193,10 @@ class Archive:
         tried: set[tuple[str, str]] = set()
         for owner in [*own, *range(len(held.entries))]:
             parts = ((name, each[owner]) for name, each in held.ranker.parts.items())
-            if spaces := {(name, part["space"]) for name, part in parts if part and "sizes" in part} - tried:
+            if spaces := {(name, part["space"]) for name, part in parts if part["sizes"].any()} - tried:
                 tried |= spaces
                 views = {name: self._views.views[name] for name, _ in sorted(spaces)}
-                pipeline = self._indexer.summariser.segmenter.pipeline.variant(held.entries[owner].preset)
+                pipeline = self._indexer.segmenter.pipeline.variant(held.entries[owner].preset)
                 described = describe(views, pipeline, recording, np.array([[start, end]]))
                 found |= {(name, part["space"]): part for name, part in described.items() if "sizes" in part}
         return [(name, part) for (name, _), part in found.items()]
@@ -200,7 +204,7 @@ class Archive:
 
 def _nearest_time(ranker: Ranker, example: Query, number: int) -> float | None:
     for name, part in example:
-        index = ranker.index(name, part["space"]) if part["sizes"].any() else None
+        index = ranker.indexes(name).get(part["space"]) if part["sizes"].any() else None
         if isinstance(index, VectorIndex) and (time := index.nearest_time(part, number)) is not None:
             return time
     return None

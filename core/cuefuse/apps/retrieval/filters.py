@@ -2,17 +2,16 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
 from fnmatch import fnmatchcase
 from typing import TypedDict
 
 import numpy as np
 
-from cuefuse.base.arrays import Array, Floats
+from cuefuse.base.arrays import Array
 from cuefuse.base.errors import CuefuseError, suggestion
 from cuefuse.io.recordings.air_times import air_time, on_the_clock
-from cuefuse.timeline.stories import Broadcast
 
 log = logging.getLogger(__name__)
 
@@ -34,12 +33,6 @@ def seconds_of(aired: date | None) -> float:
     return (on_the_clock(aired) - EPOCH).total_seconds() if aired else np.nan
 
 
-def moment_in(broadcast: Broadcast, seconds: float) -> date | None:
-    """When a time in the recording was on air. Only the day, if no more is known."""
-    aired = broadcast.aired
-    return aired + timedelta(seconds=int(seconds)) if isinstance(aired, datetime) else aired
-
-
 def period(filters: Filters) -> tuple[float, float] | None:
     """From its first second until the one after its last."""
     if unknown := filters.keys() - Filters.__annotations__.keys():
@@ -59,30 +52,8 @@ def _span(when: str | date) -> tuple[float, float]:
     return seconds_of(aired), seconds_of(aired) + (1 if isinstance(aired, datetime) else 86_400)
 
 
-def passing(
-    filters: Filters,
-    owners: Array,
-    broadcasts: Callable[[], Sequence[Broadcast]],
-    aired: Callable[[], Floats],
-    labels: Callable[[], Sequence[str]],
-) -> Array:
-    """A mask of the segments. `owners` gives each one's recording, and the functions are called only if needed."""
-    mask = np.ones(len(owners), bool)
-    if bounds := period(filters):
-        mask &= (aired() >= bounds[0]) & (aired() < bounds[1])
-        if undated := sum(not broadcast.aired for broadcast in broadcasts()):
-            log.warning("%d of %d recordings have no known air time, and are left out.", undated, len(broadcasts()))
-    if wanted := filters.get("channel"):
-        mask &= _named("channel", wanted, [broadcast.channel for broadcast in broadcasts()])[owners]
-    if wanted := filters.get("programme"):
-        mask &= _named("programme", wanted, [broadcast.programme for broadcast in broadcasts()])[owners]
-    if wanted := filters.get("label"):
-        mask &= _named("label", wanted, labels())
-    return mask
-
-
-def _named(what: str, wanted: str | Iterable[str], names: Sequence[str]) -> Array:
-    """A name that matches nothing is said, so that a slip is not taken for "not mentioned"."""
+def named(what: str, wanted: str | Iterable[str], names: Sequence[str]) -> Array:
+    """A mask of the `names`. One that matches nothing is said, so that a slip is not taken for "not mentioned"."""
     known, kept = set(filter(None, names)), set[str]()
     for pattern in [wanted] if isinstance(wanted, str) else wanted:
         escaped = pattern.casefold().replace("[", "[[]")

@@ -1,11 +1,59 @@
-"""Average linkage on sparse links: groups join only if they are linked throughout, so stories do not form chains."""
+"""Links the segments that tell one story, and groups them by average linkage, so that stories do not form chains."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+import numpy as np
+
+from cuefuse.apps.retrieval.ranking import Ranker
+from cuefuse.apps.retrieval.terms import TermIndex
+from cuefuse.base.arrays import Array, Floats
+
+NEIGHBOURS = 20
+"""How many of a segment's nearest, in each view, may be of the same story."""
+BLOCK_CELLS = 2**21
 DENSITY = 0.34
 """The share of the pairs between two groups that must be linked: just too much for one link to join one to three."""
+
+
+def links(
+    ranker: Ranker, among: Array, aired: Floats, *, longest: float, looseness: float
+) -> Iterator[tuple[int, int, float]]:
+    """Pairs of segments of different recordings that are likely one story, each with its score.
+
+    `among` masks the segments that take part, and two that `aired` more than `longest` apart are not linked.
+    Likeness is absolute here: two stories are not one because the rest of a small folder is less alike still.
+    """
+    views, count = ranker.views.of("cluster"), len(ranker.owners)
+    same = {name: view.same for name, view in views.items() if view.same is not None and view.similar}
+    indexes = [(name, index) for name in same for index in ranker.indexes(name).values()]
+    step = max(1, BLOCK_CELLS // count)
+    for first in range(0, count, step):
+        block = slice(first, first + step)
+        eligible = (ranker.owners[block, None] != ranker.owners) & among[block, None] & among
+        eligible &= ~(np.abs(aired[block, None] - aired) > longest)
+        margins: dict[str, Floats] = {}
+        near = np.zeros_like(eligible)
+        for name, index in indexes:
+            margin = (index.likeness(block) - same[name]) / _reach(same[name]) + looseness / 4
+            margins[name] = np.fmax(margins.get(name, np.nan), margin)
+            above = np.where(eligible & (margin > 0), margin, 0)
+            nearest = np.argpartition(-above, min(NEIGHBOURS, count - 1), axis=1)[:, :NEIGHBOURS]
+            np.put_along_axis(near, nearest, np.take_along_axis(near | (above > 0), nearest, axis=1), axis=1)
+        rows, others = np.nonzero(near)
+        weights = {name: views[name].similar for name in same}
+        fused = ranker.fused({name: margin[near] for name, margin in margins.items()}, weights, len(rows))
+        linked = fused > 0.5
+        for name, view in views.items() if len(rows) else ():
+            if view.apart is not None and isinstance(terms := ranker.indexes(name).get(""), TermIndex):
+                linked &= ~(terms.paired(rows + first, others) <= view.apart)
+        yield from zip((rows[linked] + first).tolist(), others[linked].tolist(), fused[linked].tolist(), strict=True)
+
+
+def _reach(same: float) -> float:
+    """The scale of a view's likeness: how far `same` lies from no likeness or from identity, whichever is nearer."""
+    return min(same, 1 - same) if same > 0 else 1 - same
 
 
 def linked_groups(

@@ -1,14 +1,15 @@
 """The segments of some recordings, as the index has them at one moment."""
 
 import json
+import logging
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from cuefuse.apps.retrieval.filters import Filters, moment_in, passing, seconds_of
+from cuefuse.apps.retrieval.filters import Filters, named, period, seconds_of
 from cuefuse.apps.retrieval.index import Index
 from cuefuse.apps.retrieval.indexing import Indexed
 from cuefuse.apps.retrieval.ranking import Ranker
@@ -16,7 +17,8 @@ from cuefuse.base.arrays import Array, Floats
 from cuefuse.io.recordings.broadcast import broadcast_of
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.timeline.segments import Segment
-from cuefuse.timeline.stories import Broadcast
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,17 +43,12 @@ class Holdings:
 
     def __init__(self, index: Index, indexed: Indexed, ranker: Ranker) -> None:
         self.index, self.ranker = index, ranker
-        self.recordings, self.entries = indexed.recordings, indexed.entries
-        self._rows, self._broadcast, self.aired = cache(self._rows_of), cache(self._broadcast_of), cache(self._aired)
+        self.recordings, self.entries = recordings, entries = indexed.recordings, indexed.entries
+        self._rows = cache(lambda owner: index.segments(entries[owner].id))
+        self._broadcast = cache(lambda owner: broadcast_of(recordings[owner], json.loads(entries[owner].tags)))
 
-    def _rows_of(self, owner: int) -> list[list[Any]]:
-        return self.index.segments(self.entries[owner].id)
-
-    def _broadcast_of(self, owner: int) -> Broadcast:
-        return broadcast_of(self.recordings[owner], json.loads(self.entries[owner].tags))
-
-    def _broadcasts(self) -> list[Broadcast]:
-        return list(map(self._broadcast, range(len(self.entries))))
+    def _facts(self, name: str) -> list[Any]:
+        return [getattr(self._broadcast(owner), name) for owner in range(len(self.entries))]
 
     def _column(self, number: int) -> list[Any]:
         return [row[number] for owner in range(len(self.entries)) for row in self._rows(owner)]
@@ -59,14 +56,25 @@ class Holdings:
     def labels(self) -> list[str]:
         return self._column(2)
 
-    def _aired(self) -> Floats:
+    def aired(self) -> Floats:
         """Each segment's air time in seconds, or NaN."""
-        times = [broadcast.aired for broadcast in self._broadcasts()]
+        times = self._facts("aired")
         starts, has_hour = np.array(list(map(seconds_of, times))), np.array([isinstance(t, datetime) for t in times])
         return np.asarray(starts[self.ranker.owners] + has_hour[self.ranker.owners] * np.array(self._column(0)))
 
     def passing(self, filters: Filters) -> Array:
-        return passing(filters, self.ranker.owners, self._broadcasts, self.aired, self.labels)
+        """A mask of the segments."""
+        mask = np.ones(len(self.ranker.owners), bool)
+        if bounds := period(filters):
+            mask &= ((aired := self.aired()) >= bounds[0]) & (aired < bounds[1])
+            if undated := self._facts("aired").count(None):
+                log.warning("%d of %d recordings have no known air time, and are left out.", undated, len(self.entries))
+        for fact, wanted in ("channel", filters.get("channel")), ("programme", filters.get("programme")):
+            if wanted:
+                mask &= named(fact, wanted, self._facts(fact))[self.ranker.owners]
+        if wanted := filters.get("label"):
+            mask &= named("label", wanted, self.labels())
+        return mask
 
     def overlapping(self, owners: list[int], start: float, end: float, *, margin: float) -> Array:
         """A mask of these recordings' segments that share more than `margin` seconds with a stretch."""
@@ -78,6 +86,9 @@ class Holdings:
 
     def hit(self, number: int, score: float, at: float | None = None, excerpt: str = "") -> Hit:
         owner = int(self.ranker.owners[number])
-        segment, broadcast = Segment(*self._rows(owner)[number - self.ranker.firsts[owner]]), self._broadcast(owner)
-        facts = broadcast.channel, broadcast.programme, moment_in(broadcast, segment.start)
-        return Hit(self.recordings[owner], segment, float(score), max(at or 0.0, segment.start), excerpt, *facts)
+        segment = Segment(*self._rows(owner)[number - self.ranker.firsts[owner]])
+        channel, programme, aired = self._broadcast(owner)
+        if isinstance(aired, datetime):
+            aired += timedelta(seconds=int(segment.start))
+        at = max(at or 0.0, segment.start)
+        return Hit(self.recordings[owner], segment, float(score), at, excerpt, channel, programme, aired)

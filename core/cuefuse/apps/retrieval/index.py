@@ -178,11 +178,10 @@ class Index:
                 self._run("DELETE FROM texts WHERE rowid BETWEEN ? AND ?", [part << BITS, part << BITS | LOW])
             self._run("DELETE FROM recordings WHERE id = ?", [id])
 
-    def forget_missing(self, folder: Path | str = "", *, but: Iterable[str] = ()) -> None:
-        """Drop the entries under a folder whose files are gone. Those in `but` are known to be there."""
-        prefix = path_text(folder)
-        query = f"SELECT id, path FROM recordings WHERE path BETWEEN ? AND ? AND path NOT {_AMONG}"
-        rows = self._run(query, [prefix, f"{prefix}\u0100", json.dumps(list(but))]).fetchall()
+    def forget_missing(self, folder: Path | str = "") -> None:
+        """Drop the entries under a folder whose files are gone."""
+        bounds = path_text(folder), f"{path_text(folder)}\u0100"
+        rows = self._run("SELECT id, path FROM recordings WHERE path BETWEEN ? AND ?", bounds).fetchall()
         if gone := [id for id, path in rows if not os.path.exists(path.encode("latin-1"))]:  # noqa: PTH110
             with self._writing():
                 self._delete(gone)
@@ -191,18 +190,18 @@ class Index:
         """Rows of start, end, label and title."""
         return list(json.loads(self._run("SELECT segments FROM recordings WHERE id = ?", [id]).fetchone()[0]))
 
-    def parts(self, ids: Sequence[int], view: str) -> list[State | None]:
-        """One view of each entry: its arrays, its `space` and its `id`."""
+    def parts(self, ids: Sequence[int], view: str) -> list[State]:
+        """One view of each entry: its arrays, its `space` and its `id`. Empty if it has none."""
         query = f"SELECT recording, id, space, layout, data FROM parts WHERE view = ? AND recording {_AMONG}"
         rows = self._run(query, [view, json.dumps(ids)])
         found = {entry: {"id": id, "space": space, **_arrays(layout, data)} for entry, id, space, layout, data in rows}
-        return [found.get(id) for id in ids]
+        return [found.get(id, {}) for id in ids]
 
-    def stems(self, words: Sequence[str]) -> list[str]:
-        """As the index spells them."""
+    def stems(self, words: Sequence[str]) -> dict[str, str]:
+        """Each as the index spells it."""
         self._run("DELETE FROM asked")
         self._connection.executemany("INSERT INTO asked (rowid, word) VALUES (?, ?)", enumerate(words))
-        return [stem for (stem,) in self._run("SELECT term FROM stems GROUP BY doc ORDER BY doc")]
+        return {words[number]: stem for number, stem in self._run("SELECT doc, term FROM stems")}
 
     def size(self) -> int:
         """How many segments it holds, of all folders."""

@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -25,7 +26,7 @@ from cuefuse.plugin.registry import Registry
 from cuefuse.plugin.wants import Sidecar
 
 if TYPE_CHECKING:
-    from cuefuse.apps.retrieval.summary import Summariser
+    from cuefuse.model.segmenter import Segmenter
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Indexer:
         self._sidecars: list[str] = []
         made_with: str | None = None
         if is_chosen := bool(views) or any(choice.values()):
-            pipeline = self.summariser.segmenter.pipeline
+            pipeline = self.segmenter.pipeline
             registry = pipeline.registry
         self.registry = registry or Registry.installed()
         self.views = load_views(views, self.registry, pipeline.track_index if is_chosen else None)
@@ -60,23 +61,22 @@ class Indexer:
             wants = (want for extractor in (*pipeline.extractors(), *viewed) for want in extractor.wants())
             self._sidecars = sorted({want.suffix for want in wants if isinstance(want, Sidecar)})
             if any(choice.values()):  # a model that cannot be saved has no key, and shares its entries with none
-                made_with = ResultCache(pipeline, self.summariser.segmenter.model, viewed).key or secrets.token_hex()
+                made_with = ResultCache(pipeline, self.segmenter.model, viewed).key or secrets.token_hex()
         others = [code_key(entry) for entry in self.registry.entries if entry.package != BUILT_IN]
         self._maker = key_of(__version__, PINNED, others, made_with)
 
     @cached_property
-    def summariser(self) -> "Summariser":
-        from cuefuse.apps.retrieval.summary import Summariser
+    def segmenter(self) -> "Segmenter":
         from cuefuse.model.segmenter import Segmenter
 
-        return Summariser(Segmenter(**self._choice))
+        return Segmenter(**self._choice)
 
     @cached_property
     def _installation(self) -> str:
         return installation_key(self.registry)
 
     def update(self, index: Index, recordings: Sequence[Recording], job: Job) -> Indexed:
-        """Index what is new or changed, and drop what is gone. The index is then frozen."""
+        """Index what is new or changed. The index is then frozen."""
         views = {view.key(job): view for view in self.views.of(job).values()}
         origins, failures = dict[str, Origin](), dict[str, str]()
         for recording in recordings:
@@ -85,17 +85,19 @@ class Indexer:
             except OSError as error:
                 failures[recording.id] = f"{error.filename}: cannot be read: {error.strerror}."
         paths, complete = [origin.path for origin in origins.values()], index.having(list(views))
-        if recordings:
-            index.forget_missing(os.path.commonpath([*{os.path.dirname(r.path) for r in recordings}]), but=paths)  # noqa: PTH120
         known, current = index.entries(paths), dict[str, Origin]()
         for recording in recordings:
             entry = known.get(origin[:2]) if (origin := origins.get(recording.id)) else None
             if entry and origin and entry.id in complete and self._still_holds(entry.origin, origin, recording):
                 current[recording.id] = entry.origin
         if stale := _not_growing([r for r in recordings if r.id in origins and r.id not in current]):
+            from cuefuse.apps.retrieval.summary import summary
+
             contents = {r.id: self._content(r) if _is_new(r.transcript, r.labels) else "" for r in stale}
-            work = partial(self.summariser.summary, views, job)
-            for outcome in self._workers.each(work, stale, registry=self.registry):
+            work = partial(summary, self.segmenter, views, job)
+            # A file that crashes its decoder is tried again by every query, and must not put the rest out of reach.
+            workers = replace(self._workers, isolated=True) if current and not self._workers.jobs else self._workers
+            for outcome in workers.each(work, stale, registry=self.registry):
                 if outcome.error:
                     failures[outcome.recording.id] = outcome.error
                     continue

@@ -4,13 +4,11 @@ import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cuefuse.apps.retrieval.index import Index
 from cuefuse.base.digests import key_of
-from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
 from cuefuse.extraction.keys import SETTLED_SECONDS
 from cuefuse.io.media.suffixes import MEDIA_SUFFIXES
@@ -19,11 +17,11 @@ from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
 
 
-def listed(
-    index: Index, inputs: Sequence[Any], registry: Registry, *, may_be_empty: bool = False, **reading: Any
-) -> Sequence[Recording]:
-    """As `Dataset` finds them. `reading` are fields that every recording gets."""
+def listed(index: Index, inputs: Sequence[Any], registry: Registry, **reading: Any) -> Sequence[Recording]:
+    """As `Dataset` finds them. `reading` are fields that every recording gets. The index drops those that are gone."""
     folders = [Path(given).absolute() for given in inputs if not isinstance(given, Recording) and Path(given).is_dir()]
+    for folder in folders:
+        index.forget_missing(folder)
     if len(folders) < len(inputs):
         return Dataset(*inputs, registry=registry, index=False, **reading)
     files = [file for folder in folders for file in sorted(_files(str(folder), ()))]
@@ -31,23 +29,11 @@ def listed(
     name, stamp = key_of(list(map(str, folders))), key_of(__version__, readers, files)
     if rows := index.listing(name, stamp):
         return [Recording(id=id, media=m, transcript=t, labels=labels, **reading) for id, m, t, labels in rows]
-    try:
-        recordings = Dataset(*inputs, registry=registry, index=False, **reading)
-    except CuefuseError:
-        if not may_be_empty:
-            raise
-        recordings = Dataset(*filter(partial(_holds_any, registry), folders), registry=registry, index=False, **reading)
-    else:
-        if all(abs(time.time() - changed / 1e9) > SETTLED_SECONDS for *_, changed in files):
-            rows = [[r.id, *(path and str(path) for path in (r.media, r.transcript, r.labels))] for r in recordings]
-            index.keep_listing(name, stamp, rows)
+    recordings = Dataset(*inputs, registry=registry, index=False, **reading)
+    if all(abs(time.time() - changed / 1e9) > SETTLED_SECONDS for *_, changed in files):
+        rows = [[r.id, *(path and str(path) for path in (r.media, r.transcript, r.labels))] for r in recordings]
+        index.keep_listing(name, stamp, rows)
     return recordings
-
-
-def _holds_any(registry: Registry, folder: Path) -> bool:
-    with suppress(CuefuseError):
-        return bool(Dataset(folder, registry=registry, index=False))
-    return False
 
 
 def _files(folder: str, above: tuple[str, ...]) -> Iterator[tuple[str, int, int, int]]:

@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,8 +22,6 @@ from cuefuse.timeline.segments import UNKNOWN
 from cuefuse.timeline.tracks import Series, Text, Track
 
 log = logging.getLogger(__name__)
-
-ABSENT: State = {"space": ""}
 
 
 def describe(
@@ -55,7 +52,7 @@ def describe(
             space = _space(pipeline, view.track) if isinstance(track, Series) else ""
             described[name] = _pooled(view, track, stretches - EARLY, job) | {"space": space}
         elif view.track not in failed:
-            described[name] = ABSENT
+            described[name] = {"space": ""}
     return described
 
 
@@ -74,7 +71,7 @@ def _pooled(view: View, track: Track, stretches: Floats, job: Job) -> State:
         opening = np.r_[track.starts, np.inf][np.searchsorted(track.starts, stretches[:, 0])]
         stretches = np.column_stack([stretches[:, 0], np.minimum(stretches[:, 1], opening + view.first)])
     if isinstance(track, Series):
-        return pool_rows(track, stretches, each=view.rows == "each")
+        return pool_rows(track, stretches, view)
     assert isinstance(track, Text)
     rows = [slice(first, after) for first, after in np.searchsorted(track.starts, stretches).tolist()]
     if view.track == TITLES:  # labels may overlap, and each has its own title alone
@@ -89,30 +86,21 @@ def _pooled(view: View, track: Track, stretches: Floats, job: Job) -> State:
     }
 
 
-@dataclass(frozen=True)
-class Summariser:
-    """Uses the extractors that `segment` would use for the recording, so that their cached tracks serve."""
+def summary(segmenter: Segmenter, views: Mapping[str, View], job: Job, recording: Recording, cache: Cache) -> State:
+    """The recording's `segments` as rows, their descriptions in the `views`, its `tags` and the `preset` used.
 
-    segmenter: Segmenter
-
-    def pipeline_for(self, recording: Recording, cache: Cache | None = None) -> Pipeline:
-        pipeline = self.segmenter.pipeline
-        return pipeline if self.segmenter.model else pipeline.for_recording(recording, cache)
-
-    def summary(self, views: Mapping[str, View], job: Job, recording: Recording, cache: Cache) -> State:
-        """The recording's `segments` as rows, their descriptions in the `views`, its `tags` and the `preset` used."""
-        pipeline = self.pipeline_for(recording, cache)
-        labels = labels_of(pipeline.extraction(cache).source(recording), registry=pipeline.registry, may_overlap=True)
-        segments = whole_segmentation(labels, lambda: self.segmenter.quickly_titled(recording, cache))
-        stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
-        given = {(label.start, label.title) for label in labels or ()}
-        titles = Text(
-            stretches[:, 0], stretches[:, 1], [s.title if (s.start, s.title) in given else "" for s in segments]
-        )
-        return {
-            "preset": pipeline.preset,
-            "is_modelled": labels is None or any(label.label == UNKNOWN for label in labels),
-            "tags": tagged(recording),
-            "segments": [[segment.start, segment.end, segment.label, segment.title] for segment in segments],
-            "views": describe(views, pipeline, recording, stretches, cache, job=job, titles=titles),
-        }
+    It takes the extractors that `segment` would use for the recording, so that their cached tracks serve.
+    """
+    pipeline = segmenter.pipeline if segmenter.model else segmenter.pipeline.for_recording(recording, cache)
+    labels = labels_of(pipeline.extraction(cache).source(recording), registry=pipeline.registry, may_overlap=True)
+    segments = whole_segmentation(labels, lambda: segmenter.quickly_titled(recording, cache))
+    stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
+    given = {(label.start, label.title) for label in labels or ()}
+    titles = Text(stretches[:, 0], stretches[:, 1], [s.title if (s.start, s.title) in given else "" for s in segments])
+    return {
+        "preset": pipeline.preset,
+        "is_modelled": labels is None or any(label.label == UNKNOWN for label in labels),
+        "tags": tagged(recording),
+        "segments": [[segment.start, segment.end, segment.label, segment.title] for segment in segments],
+        "views": describe(views, pipeline, recording, stretches, cache, job=job, titles=titles),
+    }

@@ -57,17 +57,12 @@ def rarity(segments_with_term: Array | int, segments: int) -> Floats:
     return np.asarray(np.log1p((segments - segments_with_term + 0.5) / (segments_with_term + 0.5)), np.float32)
 
 
-def _term_weights(terms: Array) -> Floats:
-    return np.where(terms & 1, np.float32(PAIR_WEIGHT), np.float32(1))
-
-
 class TermIndex:
     """Every segment's terms. A segment with no words gets NaN, since it is unknown how well it matches."""
 
-    def __init__(self, parts: Sequence[State]) -> None:
-        self._terms, self._counts, self._sizes = (
-            np.concatenate([part[name] for part in parts]) for name in ("terms", "counts", "sizes")
-        )
+    def __init__(self, parts: Sequence[State], sizes: Array) -> None:
+        self._sizes = sizes
+        self._terms, self._counts = (np.concatenate([p[key] for p in parts if key in p]) for key in ("terms", "counts"))
         self._ends = np.cumsum(self._sizes)
         self._unknown = np.where(self._sizes > 0, 0.0, np.nan)
 
@@ -77,7 +72,7 @@ class TermIndex:
         from scipy.sparse import csr_array
 
         vocabulary, columns, spread = np.unique(self._terms, return_inverse=True, return_counts=True)
-        weights = rarity(spread, int(np.count_nonzero(self._sizes))) * np.sqrt(_term_weights(vocabulary))
+        weights = rarity(spread, int(np.count_nonzero(self._sizes))) * np.sqrt(PAIR_WEIGHT ** (vocabulary & 1))
         values = (1 + np.log(self._counts, dtype=np.float32)) * weights[columns]
         segments = np.repeat(np.arange(len(self._sizes)), self._sizes)
         values /= np.sqrt(np.bincount(segments, values**2))[segments]

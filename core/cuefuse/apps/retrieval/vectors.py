@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from cuefuse.apps.retrieval.views import View
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.plugin.guard import as_plugin_error
-from cuefuse.plugin.tabular import Distance
 from cuefuse.timeline.tracks import Series
 
 MOST_ROWS = 16
@@ -16,10 +16,10 @@ LONGEST_ROW = 15.0
 """A row counts for the seconds until the next, up to so many."""
 
 
-def pool_rows(series: Series, stretches: Floats, *, each: bool) -> State:
+def pool_rows(series: Series, stretches: Floats, view: View) -> State:
     """The `vectors` and `times` of the stretches end to end, and their `sizes`: each known row, or else their mean."""
     seconds = np.clip(np.diff(series.starts, append=np.inf), 0.01, LONGEST_ROW)
-    known = np.isfinite(series.values.sum(axis=1))
+    each, known = view.rows == "each", np.isfinite(series.values.sum(axis=1))
     vectors, times = [np.empty((0, len(series.columns)))], [np.empty(0)]
     for (start, end), (first, after) in zip(stretches, np.searchsorted(series.starts, stretches), strict=True):
         rows = np.arange(first, after) if after > first or not first else np.array([first - 1])  # within one shot
@@ -28,7 +28,8 @@ def pool_rows(series: Series, stretches: Floats, *, each: bool) -> State:
             vectors.append(series.values[rows])
             times.append(np.maximum(series.starts[rows], start))
         else:
-            vectors.append(np.average(series.values[rows], axis=0, weights=seconds[rows], keepdims=True))
+            fading = 1 + (series.starts[rows] - series.starts[rows[0]]) / (view.fade or np.inf)
+            vectors.append(np.average(series.values[rows], axis=0, weights=seconds[rows] / fading, keepdims=True))
             times.append(np.array([start]))
     return {
         "vectors": np.concatenate(vectors).astype(np.float32),
@@ -38,39 +39,30 @@ def pool_rows(series: Series, stretches: Floats, *, each: bool) -> State:
 
 
 class VectorIndex:
-    """The vectors of the segments that one extractor described. `parts` has only `sizes` for the others."""
+    """The vectors of the segments that one extractor described. The others have `sizes` of 0."""
 
-    def __init__(self, parts: Sequence[State], distance: Distance, *, centred: bool) -> None:
-        self._distance, self._centred = distance, centred
-        self._vectors, self._times, self._sizes = (
-            np.concatenate([part[name] for part in parts if name in part]) for name in ("vectors", "times", "sizes")
-        )
-        self._known = self._sizes > 0
-        self._firsts = np.cumsum(self._sizes) - self._sizes
+    def __init__(self, parts: Sequence[State], sizes: Array, view: View) -> None:
+        assert view.distance
+        self._distance, self._sizes = view.distance, sizes
+        self._vectors, self._times = (np.concatenate([part[key] for part in parts]) for key in ("vectors", "times"))
+        self._known, self._firsts = sizes > 0, np.cumsum(sizes) - sizes
+        # Shrunk, since the mean of a few segments is more of each one than of what they have in common.
+        self._centre = self._vectors.sum(axis=0) / (len(self._vectors) + 10) if view.centred else 0
+        self._centred = self._vectors - self._centre if view.centred else self._vectors
 
     def _between(self, queries: Floats, items: Floats) -> Floats:
         with as_plugin_error(self._distance):
             return self._distance.between(queries, items)
 
-    def _nearness(self, queries: Floats, items: Floats) -> Floats:
+    def nearness(self, queries: Floats) -> Floats:
         """For each segment, minus the mean distance from a query row to the segment's nearest row."""
-        distances = self._between(queries[:: -(-len(queries) // MOST_ROWS)], items)
+        distances = self._between(queries[:: -(-len(queries) // MOST_ROWS)], self._centred)
         scores = np.full(len(self._sizes), np.nan)
         scores[self._known] = -np.minimum.reduceat(distances, self._firsts[self._known], axis=1).mean(axis=0)
         return scores
 
-    def answering(self, query: State) -> Floats:
-        return self._nearness(query["vectors"], self._vectors)
-
-    @cached_property
-    def _from_centre(self) -> tuple[Floats, Floats]:
-        # Shrunk, since the mean of a few segments is more of each one than of what they have in common.
-        centre = self._vectors.sum(axis=0) / (len(self._vectors) + 10) * self._centred
-        return centre, self._vectors - centre
-
     def resembling(self, example: State) -> Floats:
-        centre, vectors = self._from_centre
-        return self._nearness(example["vectors"] - centre, vectors)
+        return self.nearness(example["vectors"] - self._centre)
 
     def nearest_time(self, example: State, segment: int) -> float | None:
         """When the row of this segment that is most like the example starts, if it has several."""

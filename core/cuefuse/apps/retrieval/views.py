@@ -34,10 +34,13 @@ class View(Settings):
     )
     distance: Use[Distance] | None = Field(None, description="For a Series: how far apart two rows are.")
     first: float | None = Field(None, gt=0, le=86_400, description="Use only so many seconds of each segment.")
+    fade: float | None = Field(
+        None, gt=0, le=86_400, description="What is said so many seconds into a segment counts half."
+    )
     rows: Literal["mean", "each"] = Field(
         "mean", description="Compare the means of two segments, or match each row of the example with its nearest."
     )
-    centred: bool = Field(False, description="Compare examples after taking away what all segments have in common.")
+    centred: bool = Field(False, description="Take away what all segments have in common.")
     only_if_read: bool = Field(False, description="For a costly track: use it only where the pipeline reads it.")
     optional: bool = Field(False, description="If its track fails, go on without the view.")
     within: int | None = Field(
@@ -45,6 +48,7 @@ class View(Settings):
     )
     evidence: float = Field(0.0, ge=0, le=1000, description="For words: how much its score counts toward a real match.")
     enough: float | None = Field(None, description="For words: the score that is a real match by itself.")
+    paraphrase: float | None = Field(None, description="The same, where no word of the query is said anywhere.")
     letters: int | None = Field(None, ge=1, le=100, description="For words: compare only so many letters of each.")
     search: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is words.")
     similar: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is an example, and in groups.")
@@ -62,12 +66,12 @@ class View(Settings):
     def serves(self, job: Job) -> bool:
         if job == "cluster":
             return (self.same is not None and self.similar > 0) or self.apart is not None
-        return bool(getattr(self, job))
+        return bool(getattr(self, job) or (job == "search" and self.evidence))
 
     def key(self, job: Job) -> str:
         """Names what the index keeps for it. Words are looked up in a text, and examples in its counted terms."""
         is_text = job == "search" and not self.distance
-        return key_of(self.track, self.first, self.rows, self.only_if_read, is_text)[:12]
+        return key_of(self.track, self.first, self.distance and self.fade, self.rows, self.only_if_read, is_text)[:12]
 
 
 class Match(Settings):
@@ -75,13 +79,11 @@ class Match(Settings):
 
     least: float = Field(description="The evidence that the best segment needs, or nothing is listed.")
     slack: float = Field(0.0, ge=0, description="How much less the others may then have.")
-    words: float = Field(0.0, ge=0, description="The evidence in holding every word of the query, anywhere.")
-    brevity: float = Field(0.0, ge=0, description="The evidence that the very shortest segments lose.")
-    vague: tuple[str, ...] = Field(
-        (), description="Embedding models whose likenesses never make a match where no word of the query is said."
-    )
-    paraphrase: float | None = Field(
-        None, description="The mean likeness that is a match where no word of the query is said at all."
+    said: float = Field(0.0, ge=0, description="The evidence in each rare word of the query that a segment holds.")
+    length: float = Field(0.0, ge=0, description="The evidence gained for each doubling of the query's words.")
+    crowd: float = Field(0.0, ge=0, description="The evidence lost for each doubling of the segments searched.")
+    vague: dict[str, float] = Field(
+        {}, description="Embedding models that count only beside a word of the query, and how much each overstates."
     )
 
 

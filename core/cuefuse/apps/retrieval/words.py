@@ -1,51 +1,33 @@
-"""A query of words: where they stand in the index, how well each segment matches, and whether it really does."""
+"""A query of words: where they stand in the index, and how well each segment holds them."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
-from types import SimpleNamespace
-from typing import NamedTuple, cast
 
 import numpy as np
 
 from cuefuse.apps.retrieval.index import BITS, LOW, Index
 from cuefuse.apps.retrieval.ranking import Ranker
 from cuefuse.apps.retrieval.terms import PAIR_WEIGHT, plain_words, rarity
-from cuefuse.apps.retrieval.vectors import VectorIndex
-from cuefuse.apps.retrieval.views import TITLES, Match, Views
+from cuefuse.apps.retrieval.views import TITLES
 from cuefuse.base.arrays import Array, Floats
 from cuefuse.base.errors import CuefuseError
-from cuefuse.plugin.extractor import Extractor, Inputs
-from cuefuse.plugin.guard import as_plugin_error
-from cuefuse.plugin.registry import Registry
-from cuefuse.plugin.wants import Needs
-from cuefuse.timeline.tracks import Series, Text
-from cuefuse.timeline.trackset import Tracks
 from cuefuse.toolkit.tokens import is_unspaced
 
-LONGEST_QUERY = 10_000
+LONGEST_QUERY, LONGEST_COMPOUND = 10_000, 40
 SATURATION, LENGTH_PENALTY = 1.5, 0.75
 """The k1 and b of BM25, at their usual values."""
+WORDS_A_SECOND = 3
 TOO_COMMON = 30_000
 """A word that stands in the archive more than about so many times is passed over, if the query has a rarer one."""
 MOST_SCALED = 5
 """Looking a word up costs by the whole index, so in a small part of a large one the very commonest go too."""
-BRIEF = 30
-"""In words. One stray word can sway the meaning of a segment that is this short."""
-ROW_WORDS = 40
+FUNCTION_WORD = 0.002
+"""A word with this share of all that is said is no half of a compound: "notable" is not "not able"."""
 
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
-
-
-class Column(NamedTuple):
-    """One view's score for each segment, and how strong that is as evidence of a real match."""
-
-    view: str
-    scores: Floats
-    strength: Floats
-    is_vague: bool = False
+_NOWHERE = np.empty(0, np.int64)
 
 
 def checked_words(query: str) -> list[str]:
@@ -57,84 +39,105 @@ def checked_words(query: str) -> list[str]:
 class WordQuery:
     """Words in quotes are a phrase, which a segment must hold exactly; with `exact` the whole query is one."""
 
-    def __init__(self, query: str, index: Index, ranker: Ranker, views: Views, *, exact: bool = False) -> None:
-        self._query, self._index, self._ranker, self._views = query, index, ranker, views
-        self._words = words = checked_words(query)
-        self._phrases = [words] if exact else list(filter(None, map(plain_words, _QUOTED.findall(query))))
-        self._stems = index.stems(words)
-        counts = {stem: index.frequency(stem) for stem in self._stems}
-        limit = max(
-            TOO_COMMON * min(index.size() / len(ranker.owners), MOST_SCALED),
-            min(filter(None, counts.values()), default=0),
-        )
-        self._looked_up = {stem for stem, count in counts.items() if count <= limit}
-        self._fetched = cache(index.places)
-        self._texts = [
-            name for name, view in views.of("search").items() if not view.distance and ranker.sizes(name).any()
-        ]
-        self._terms, self._neighbours = cache(self._terms_in), cache(self._pair_places)
+    def __init__(self, text: str, index: Index, ranker: Ranker, *, exact: bool = False) -> None:
+        self.text, self._index, self._ranker = text, index, ranker
+        self.words = words = checked_words(text)
+        self.phrases = [words] if exact else list(filter(None, map(plain_words, _QUOTED.findall(text))))
+        halves = (half for word in words for pair in _halves(word) for half in pair)
+        self._stems = index.stems([*words, *halves, *map("".join, pairwise(words))])
+        self._frequency, self._fetched = cache(index.frequency), cache(index.places)
+        rarest = min(filter(None, (self._frequency(self._stems[word]) for word in words)), default=0)
+        self._commonest = max(TOO_COMMON * min(index.size() / len(ranker.owners), MOST_SCALED), rarest)
+        searched = ranker.views.of("search").items()
+        self._views = {name: view for name, view in searched if not view.distance and ranker.sizes(name).any()}
+        self._places, self._terms = cache(self._places_of), cache(self._terms_in)
 
-    def scores(self, among: Array, registry: Registry) -> Floats:
-        """Of the segments that the mask `among` picks, those that really match get a score, and the others NaN."""
-        columns = [*self._by_terms(), *self._by_meaning(registry)]
-        for phrase in self._phrases:
-            found = self._index.holding(phrase)
-            holders = [self._in_view(found, name) >> BITS for name in self._texts]
-            among = among & np.isin(np.arange(len(among)), np.concatenate([np.empty(0, int), *holders]))
-        if (match := self._views.match) and sum(map(len, self._phrases)) < len(self._words):
-            among = self._really_matching(among, columns, match)
-        return self._ranker.scores(((column.view, column.scores) for column in columns), "search", among)
+    def holding_phrases(self) -> Array:
+        """A mask of the segments that hold every phrase."""
+        mask = np.ones(len(self._ranker.owners), bool)
+        for found in map(self._index.holding, self.phrases):
+            mask &= sum(self._counts(self._in_view(found, name)) for name in self._views) > 0
+        return mask
 
-    def _really_matching(self, among: Array, columns: Sequence[Column], match: Match) -> Array:
-        views, nothing = self._views.views, np.zeros(len(among))
-        exact = [name for name in self._texts if not views[name].letters]
-        shares = (np.mean([self._counts(places) > 0 for places in self._terms(n)[0]], axis=0) for n in exact)
-        held, length = np.max([nothing, *shares], axis=0), np.max([nothing, *map(self._ranker.sizes, self._texts)], 0)
-        evidence = match.words * held - match.brevity / np.sqrt(1 + length / BRIEF)
-        sure, likenesses = np.zeros(len(among), bool), dict[str, Floats]()
-        for name, scores, strength, is_vague in columns:
-            if is_vague:
-                scores = strength = np.where(held > 0, scores, np.nan)
-            evidence += views[name].evidence * np.nan_to_num(strength)
-            sure |= scores >= enough if (enough := views[name].enough) is not None else False
-            if views[name].distance:
-                likenesses[name] = np.fmax(likenesses.get(name, np.nan), scores)
-        if match.paraphrase is not None and likenesses and not held.any():  # no shared word has raised a likeness
-            sure |= (np.mean(list(likenesses.values()), axis=0) >= match.paraphrase) & (length >= 2 * BRIEF)
-        is_mentioned = (among & (sure | (evidence >= match.least))).any()
-        return np.asarray(among & (sure | (evidence >= match.least - match.slack)) & is_mentioned)
+    def said(self) -> Floats:
+        """How many of the query's very words each segment holds, each counting by its rarity."""
+        said = np.zeros(len(self._ranker.owners))
+        for terms, weights, _ in (self._terms(name) for name, view in self._views.items() if not view.letters):
+            said = np.maximum(said, weights @ np.array([self._counts(places) > 0 for places in terms]))
+        return said
 
-    def excerpt(self, number: int) -> tuple[float, str] | None:
+    def scores(self) -> Iterator[tuple[str, Floats]]:
+        """Each view of a text, with each segment's score as a share of the whole query."""
+        for name, view in self._views.items():
+            sizes, (terms, weights, pairs) = self._ranker.sizes(name), self._terms(name)
+            scores = np.zeros(len(sizes))
+            if view.within:
+                starts = np.unique(np.concatenate(terms))
+                near = [np.searchsorted(at, starts + view.within) > np.searchsorted(at, starts) for at in terms]
+                np.maximum.at(scores, starts >> BITS, weights @ np.array(near))
+            else:  # BM25. Where words fade, the rest of a long segment counts for little as it is
+                length = 1 - LENGTH_PENALTY + LENGTH_PENALTY * sizes / sizes[sizes > 0].mean()
+                damping, both = 1 if view.fade else SATURATION * length, [*terms, *pairs]
+                for places, weight in zip(both, [*weights, *PAIR_WEIGHT * self._weights(pairs, name)], strict=True):
+                    scores += weight * (counts := self._counts(places, view.fade)) / (counts + damping)
+            yield name, np.where(sizes > 0, scores / weights.sum(), np.nan)
+
+    def excerpt(self, number: int) -> tuple[float | None, str]:
         """The start and the text of the segment's row that has a phrase, or most of the query, or else its first."""
         owner, best = int(self._ranker.owners[number]), []
-        for name in self._texts:
-            view, part = self._views.views[name], self._ranker.parts[name][owner]
-            if view.track == TITLES or view.first or view.within or view.letters or not part:
+        for name, view in self._views.items():
+            if view.track == TITLES or view.first or view.within:
                 continue
-            if not (rows := self._index.rows(part["id"], int(number - self._ranker.firsts[owner]))):
+            rows = self._index.rows(self._ranker.parts[name][owner]["id"], int(number - self._ranker.firsts[owner]))
+            if not rows:
                 continue
             said = [plain_words(text) for _, text in rows]
             ends, merits = list(accumulate(map(len, said))), np.zeros(len(rows))
-            terms, weights = self._terms(name)
+            terms, weights, _ = self._terms(name)
             for places, weight in zip(terms, weights, strict=True):
-                merits[
-                    np.searchsorted(ends, places[places >> BITS == number] & LOW, "right").clip(max=len(rows) - 1)
-                ] += weight
+                holders = np.searchsorted(ends, places[places >> BITS == number] & LOW, "right")
+                merits[holders.clip(max=len(rows) - 1)] += weight
             whole = f" {' '.join(word for words in said for word in words)} "
-            for at in (whole.find(f" {' '.join(phrase)} ") for phrase in self._phrases):
+            for at in (whole.find(f" {' '.join(phrase)} ") for phrase in self.phrases):
                 if at >= 0:
                     merits[np.searchsorted(ends, whole.count(" ", 0, at), "right")] += sum(weights)
             best.append((merits.max(), rows[merits.argmax()]))
-        return tuple(max(best, key=lambda found: found[0])[1]) if best else None
+        return tuple(max(best, key=lambda found: found[0])[1]) if best else (None, "")
 
-    def _everywhere(self, stem: str, letters: int | None) -> Array:
-        if letters and len(stem) >= letters:
-            return self._fetched(stem[:letters], or_longer=True)
-        return self._fetched(stem)
+    def _terms_in(self, name: str) -> tuple[list[Array], Floats, list[Array]]:
+        """The places of each of the query's terms, their weights, and where neighbours in the query are neighbours.
 
-    def _pair_places(self, stem: str, next_stem: str, letters: int | None) -> Array:
-        first, second = self._everywhere(stem, letters), np.append(self._everywhere(next_stem, letters), -1)
-        return np.asarray(first[second[np.searchsorted(second[:-1], first + 1)] == first + 1])
+        Characters of an unspaced script are terms in pairs.
+        """
+        places = {word: self._places(word, name, self._views[name].letters) for word in self.words}
+        for word in filter(self._is_looked_up, self.words):
+            places[word] = _either(places[word], *(self._written_apart(*pair, name) for pair in _halves(word)))
+        for pair in pairwise(self.words):
+            if self._stems["".join(pair)] not in map(self._stems.get, pair):  # "Model S" is not "models"
+                places |= {word: _either(places[word], self._places("".join(pair), name)) for word in pair}
+        pairs, unspaced = list[Array](), list[Array]()
+        for pair in pairwise(self.words):
+            if all(map(self._is_looked_up, pair)):
+                (unspaced if all(map(is_unspaced, pair)) else pairs).append(_followed(*(places[w] for w in pair)))
+        alone = [word for word in self.words if self._is_looked_up(word) and not (unspaced and is_unspaced(word))]
+        terms = [*{self._stems[word]: places[word] for word in alone}.values(), *unspaced]
+        return terms, self._weights(terms, name), pairs
+
+    def _is_looked_up(self, word: str) -> bool:
+        return self._frequency(self._stems[word]) <= self._commonest
+
+    def _places_of(self, word: str, name: str, letters: int | None = None) -> Array:
+        if not self._is_looked_up(word):
+            return _NOWHERE
+        stem = self._stems[word][:letters]
+        return self._in_view(self._fetched(stem, or_longer=len(stem) == letters), name)
+
+    def _written_apart(self, first: str, second: str, name: str) -> Array:
+        """Where a compound stands as two words. The longer half is looked up first, since it is seldom a word."""
+        most = max(FUNCTION_WORD * self._ranker.sizes(name).sum(), 10)
+        if all(0 < len(self._places(half, name)) <= most for half in sorted((first, second), key=len, reverse=True)):
+            return _followed(self._places(first, name), self._places(second, name))
+        return _NOWHERE
 
     def _in_view(self, places: Array, name: str) -> Array:
         """Those in one view of this archive, with the segments numbered as the ranker has them."""
@@ -143,72 +146,23 @@ class WordQuery:
         moved = (self._ranker.firsts[owners[at]] << BITS) + (places & (2 ** (2 * BITS) - 1))
         return np.sort(moved[ids[at] == places >> 2 * BITS])
 
-    def _counts(self, places: Array) -> Array:
-        return np.bincount(places >> BITS, minlength=len(self._ranker.owners))
+    def _counts(self, places: Array, fade: float | None = None) -> Array:
+        worth = 1 / (1 + (places & LOW) / (fade * WORDS_A_SECOND)) if fade else None
+        return np.bincount(places >> BITS, worth, minlength=len(self._ranker.owners))
 
-    def _pairs(self, name: str) -> Iterator[tuple[bool, Array]]:
-        """Where neighbours in the query are neighbours in the text, and whether they are characters of one word."""
-        for (word, stem), (next_word, next_stem) in pairwise(zip(self._words, self._stems, strict=True)):
-            if {stem, next_stem} <= self._looked_up:
-                places = self._neighbours(stem, next_stem, self._views.views[name].letters)
-                yield is_unspaced(word) and is_unspaced(next_word), self._in_view(places, name)
-
-    def _terms_in(self, name: str) -> tuple[list[Array], Floats]:
-        """The places of each of the query's terms, and its weight. Unspaced characters count in pairs."""
-        pairs = [places for is_unspaced, places in self._pairs(name) if is_unspaced]
-        alone = dict.fromkeys(
-            s for w, s in zip(self._words, self._stems, strict=True) if not (pairs and is_unspaced(w))
-        )
-        letters = self._views.views[name].letters
-        terms = [self._in_view(self._everywhere(s, letters), name) for s in alone if s in self._looked_up] + pairs
-        return terms, self._weights(terms, name)
-
-    def _weights(self, terms: Sequence[Array], name: str) -> Floats:
+    def _weights(self, terms: list[Array], name: str) -> Floats:
         """From 0, for a term that every segment has, to 1 for one that none has."""
         total = int(np.count_nonzero(self._ranker.sizes(name)))
         return rarity(np.array([np.count_nonzero(self._counts(places)) for places in terms]), total) / rarity(0, total)
 
-    def _by_terms(self) -> Iterator[Column]:
-        """Scores are shares of the whole query."""
-        for name in self._texts:
-            sizes, (terms, weights) = self._ranker.sizes(name), self._terms(name)
-            scores = np.zeros(len(sizes))
-            if within := self._views.views[name].within:
-                starts = np.unique(np.concatenate(terms))
-                near = [np.searchsorted(places, starts + within) > np.searchsorted(places, starts) for places in terms]
-                np.maximum.at(scores, starts >> BITS, weights @ np.array(near))
-            else:  # BM25
-                pairs = [places for is_unspaced, places in self._pairs(name) if not is_unspaced]
-                damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * sizes / sizes[sizes > 0].mean())
-                for places, weight in zip(
-                    [*terms, *pairs], [*weights, *PAIR_WEIGHT * self._weights(pairs, name)], strict=True
-                ):
-                    scores += weight * (counts := self._counts(places)) / (counts + damping)
-            shares = np.where(sizes > 0, scores / weights.sum(), np.nan)
-            yield Column(name, shares, scores if within else shares)
 
-    def _by_meaning(self, registry: Registry) -> Iterator[Column]:
-        vague = self._views.match.vague if self._views.match else ()
-        embedded = cache(lambda track, space: _embedded(self._query, track, space, registry))
-        for name, view in self._views.of("search").items():
-            for space in self._ranker.spaces(name) if view.distance else ():
-                vector, index = embedded(view.track, space), self._ranker.index(name, space)
-                if vector is not None and isinstance(index, VectorIndex):
-                    likeness = 1 + index.answering({"vectors": vector})
-                    yield Column(name, likeness, likeness, is_vague=any(json.dumps(model) in space for model in vague))
+def _halves(word: str) -> list[tuple[str, str]]:
+    return [(word[:cut], word[cut:]) for cut in range(2, len(word) - 1) if len(word) <= LONGEST_COMPOUND]
 
 
-def _embedded(query: str, track: str, space: str, registry: Registry) -> Floats | None:
-    """From the extractor that described the recordings, if text is all that it reads."""
-    words = query.split()
-    rows = [" ".join(words[first : first + ROW_WORDS]) for first in range(0, len(words), ROW_WORDS)]
-    said = Text(np.arange(len(rows)), np.arange(len(rows)) + 1, rows)
-    for name, _, settings in json.loads(space):
-        extractor = cast(Extractor, registry.find(name, kind="extractor").load().model_validate(settings))
-        needs = [want for want in extractor.wants() if isinstance(want, Needs) and want.kind is Text]
-        if needs and all(want in needs or want.optional for want in extractor.wants()):
-            inputs = SimpleNamespace(tracks=Tracks({need.track: said for need in needs}, duration=len(rows)), threads=1)
-            with as_plugin_error(extractor):
-                if isinstance(series := extractor.extract(cast(Inputs, inputs)).get(track), Series) and len(series):
-                    return np.asarray(series.values.mean(axis=0, keepdims=True))
-    return None
+def _either(places: Array, *others: Array) -> Array:
+    return np.unique(np.concatenate([places, *others])) if any(map(len, others)) else places
+
+
+def _followed(first: Array, second: Array) -> Array:
+    return np.asarray(first[np.append(second, -1)[np.searchsorted(second, first + 1)] == first + 1])

@@ -36,6 +36,8 @@ class Workers:
 
     jobs: int | None = None
     scheduler: str | None = None
+    isolated: bool = False
+    """Never open media in this process, so that even a lone file which crashes its decoder only fails."""
 
     def each(self, work: Work[T], recordings: Sequence[Recording], *, registry: Registry) -> Iterator[Outcome[T]]:
         """The outcome for each recording, as they finish."""
@@ -52,7 +54,8 @@ class Workers:
     def _outcomes(self, work: Work[T], recordings: Sequence[Recording], registry: Registry) -> Iterator[Outcome[T]]:
         cache, waiting = Cache(), list(recordings)
         jobs = self.jobs or available_cores()
-        if self.scheduler or (jobs > 1 and len(recordings) > 1):
+        is_risky = self.isolated and any(recording.media for recording in recordings)
+        if not is_risky and (self.scheduler or (jobs > 1 and len(recordings) > 1)):
             waiting = []
             for recording in recordings:
                 try:  # what is cached is quicker to read here than to fetch from a worker
@@ -64,7 +67,7 @@ class Workers:
             from cuefuse.extraction.batch.cluster import on_cluster
 
             yield from on_cluster(self.scheduler, work, waiting, cache, registry)
-        elif min(jobs, len(waiting)) > 1 and not is_light:
+        elif is_risky or (min(jobs, len(waiting)) > 1 and not is_light):
             from cuefuse.extraction.batch.local import in_processes
 
             yield from in_processes(min(jobs, len(waiting)), work, waiting, cache, registry)
