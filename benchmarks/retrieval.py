@@ -48,6 +48,7 @@ from cuefuse.io.media.file import Media
 T = TypeVar("T")
 MOST_QUERIES, HOURS = 300, 1000
 ABSENT = yaml.safe_load(Path(__file__).with_name("absent_topics.yaml").read_text("utf-8"))
+LANGUAGES = {"engineering-kiosk": "de", "shows-zh": "zh"}
 Place = tuple[str, float]
 """A recording's id and a segment's start."""
 
@@ -126,13 +127,13 @@ HEADER = "| task | set | segments | queries | TF-IDF | cuefuse | gain, 95% inter
 def searching(timelines: Path, split: str, scratch: Path) -> None:
     print(HEADER)
     absent = ["\n| set | absent topics | list nothing | the others |\n|---|---|---|---|"]
-    for name in ("syntax", "datatalks", "engineering-kiosk", "cable-news"):
+    for name in ("syntax", "datatalks", "shows", "engineering-kiosk", "shows-zh", "cable-news"):
         found = Collection(timelines / name / split, scratch)
         search = partial(found.archive.search, top=None, excerpts=False)
         titled = spread(found.titled().items()) if name != "cable-news" else []
         if rows := [precisions([found.by_tf_idf(title), places_of(search(title))], places) for title, places in titled]:
             report("`search`: a chapter by its title", name, found, rows)
-        written = ABSENT[split]["de" if name == "engineering-kiosk" else "en"]
+        written = ABSENT[split][LANGUAGES.get(name, "en")]
         topics = [topic for topic in written if not any(topic.lower() in text.lower() for text in found.texts.values())]
         listed = [topic for topic in topics if search(topic)]
         absent.append(f"| {name} | {len(topics)} | {len(topics) - len(listed)} | {'; '.join(listed)} |")

@@ -39,7 +39,7 @@ def matching(query: WordQuery, ranker: Ranker, among: Array, registry: Registry)
 
 def _real(match: Match, query: WordQuery, ranker: Ranker, columns: list[Column], among: Array) -> Array:
     said, sure = query.said(), np.zeros(len(among), bool)
-    evidence = match.said * said + match.length * np.log2(len(set(query.words))) - match.crowd * np.log2(len(among))
+    evidence = match.said * said + match.length * np.log2(query.length) - match.crowd * np.log2(len(among))
     is_long = np.any([ranker.sizes(name) >= BRIEF for name, *_ in columns], axis=0)
     for name, space, scores in columns:
         view = ranker.views.views[name]

@@ -42,6 +42,8 @@ class WordQuery:
     def __init__(self, text: str, index: Index, ranker: Ranker, *, exact: bool = False) -> None:
         self.text, self._index, self._ranker = text, index, ranker
         self.words = words = checked_words(text)
+        self.length = len(set(words)) + sum(all(map(is_unspaced, pair)) for pair in pairwise(words))
+        """In words. Pairs of unspaced characters count too: those that straddle two words are seldom found."""
         self.phrases = [words] if exact else list(filter(None, map(plain_words, _QUOTED.findall(text))))
         halves = (half for word in words for pair in _halves(word) for half in pair)
         self._stems = index.stems([*words, *halves, *map("".join, pairwise(words))])
