@@ -82,6 +82,19 @@ train:
   ]
 dev:
   en: [
+    armadillos, harpoon fishing, Sumerian tablets, rope making, lemurs in Madagascar, gout, accordion music, salt flats,
+    Mayan calendar, cork forests, pearl diving, scurvy, bell ringing, llama wool, geysers, Celtic burial mounds,
+    snow leopards, silk weaving, coral snakes, tea plantations in Assam, bus driver shortage,
+    village well contamination, orchard hail damage, dentist waiting lists, canal dredging, school bus seat belts,
+    wool prices, harbour seal count, allotment waiting list, hedge trimming rules, parking meter vandalism,
+    goat cheese recall, old quarry reopening, level crossing closure, fire station merger, the Estonian census,
+    Bolivian coca farmers, Moroccan phosphate exports, Nepalese porters strike, Icelandic fishing quotas,
+    analog synthesizer repair, lathe control software, teletext archives, greenhouse humidity sensors,
+    Why thatched roofs are making a comeback, How to breed canaries, Getting started with archery,
+    Villagers protest against a new gravel pit, A day in the life of a chimney sweep,
+    What the bee decline means for cherry growers, Best way to dry firewood, Museum returns looted bronzes to Nigeria,
+    Lessons learned from restoring a steam engine, Is it safe to keep a tortoise outdoors,
+    Rare orchid found on a golf course,
     zebra mussels, avalanche in the Alps, kombucha brewing, Viking longships, falconry, Tibetan sand mandalas,
     leprosy colonies, the Spanish inquisition, cobalt mines in Congo, pottery glazes, cricket test match,
     saffron harvest, permafrost thawing, Egyptian mummies, beavers building dams, famine in Yemen, calligraphy,

@@ -24,8 +24,8 @@ Column: TypeAlias = tuple[str, str, Floats]
 """A view, a space, and each segment's score in them."""
 
 ROW_WORDS = 40
-BRIEF = 60
-"""In words. One stray word can sway the meaning of a shorter segment."""
+BRIEF = 30
+"""In words. One stray word can sway the meaning of a segment that is this short."""
 
 
 def matching(query: WordQuery, ranker: Ranker, among: Array, registry: Registry) -> Floats:
@@ -34,13 +34,16 @@ def matching(query: WordQuery, ranker: Ranker, among: Array, registry: Registry)
     among = among & query.holding_phrases()
     if ranker.views.match and sum(map(len, query.phrases)) < len(query.words):
         among = _real(ranker.views.match, query, ranker, columns, among)
-    return ranker.scores(((name, scores) for name, _, scores in columns), "search", among)
+    lead_in = ranker.views.lead_in * (np.diff(ranker.owners, prepend=-1) == 0)
+    led = ((name, scores + lead_in * np.nan_to_num(np.roll(scores, 1))) for name, _, scores in columns)
+    return ranker.scores(led, "search", among)
 
 
 def _real(match: Match, query: WordQuery, ranker: Ranker, columns: list[Column], among: Array) -> Array:
     said, sure = query.said(), np.zeros(len(among), bool)
-    evidence = match.said * said + match.length * np.log2(query.length) - match.crowd * np.log2(len(among))
-    is_long = np.any([ranker.sizes(name) >= BRIEF for name, *_ in columns], axis=0)
+    words = np.max([np.zeros(len(among)), *(ranker.sizes(name) for name, *_ in columns)], axis=0)
+    evidence = match.said * said - match.brevity / np.sqrt(1 + words / BRIEF)
+    evidence += match.length * np.log2(query.length) - match.crowd * np.log2(len(among))
     for name, space, scores in columns:
         view = ranker.views.views[name]
         for excess in (excess for model, excess in match.vague.items() if json.dumps(model) in space):
@@ -49,7 +52,7 @@ def _real(match: Match, query: WordQuery, ranker: Ranker, columns: list[Column],
         if view.enough is not None:
             sure |= scores >= view.enough
         if view.paraphrase is not None and not said.any():  # no shared word has raised a likeness
-            sure |= (scores >= view.paraphrase) & is_long
+            sure |= (scores >= view.paraphrase) & (words >= 2 * BRIEF)
     is_mentioned = (among & (sure | (evidence >= match.least))).any()
     return np.asarray(among & (sure | (evidence >= match.least - match.slack)) & is_mentioned)
 

@@ -80,6 +80,7 @@ class Match(Settings):
     least: float = Field(description="The evidence that the best segment needs, or nothing is listed.")
     slack: float = Field(0.0, ge=0, description="How much less the others may then have.")
     said: float = Field(0.0, ge=0, description="The evidence in each rare word of the query that a segment holds.")
+    brevity: float = Field(0.0, ge=0, description="The evidence that the very shortest segments lose.")
     length: float = Field(0.0, ge=0, description="The evidence gained for each doubling of the query's words.")
     crowd: float = Field(0.0, ge=0, description="The evidence lost for each doubling of the segments searched.")
     vague: dict[str, float] = Field(
@@ -90,6 +91,7 @@ class Match(Settings):
 class Views(Settings):
     combiner: Use[Combiner] = Field(description="Joins the views' weighted standard scores.")
     views: dict[str, View] = Field(min_length=1, max_length=50, description="The views, by name.")
+    lead_in: float = Field(0.0, ge=0, le=1, description="For words: the share of a score that lifts the next one.")
     match: Match | None = Field(None, description="Without it, a search lists the best segments however poor.")
 
     def of(self, job: Job) -> dict[str, View]:
