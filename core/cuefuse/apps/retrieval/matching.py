@@ -42,8 +42,9 @@ def matching(query: WordQuery, ranker: Ranker, among: Array, registry: Registry)
 def _real(match: Match, query: WordQuery, ranker: Ranker, columns: list[Column], among: Array) -> Array:
     said, sure = query.said(), np.zeros(len(among), bool)
     words = np.max([np.zeros(len(among)), *(ranker.sizes(name) for name, *_ in columns)], axis=0)
-    evidence = match.said * said - match.brevity / np.sqrt(1 + words / BRIEF)
-    evidence += match.length * np.log2(query.length) - match.crowd * np.log2(len(among))
+    crowding = match.crowd * np.log2(len(among))  # the more segments, the better the best of them by chance
+    evidence = match.said * said + match.length * np.log2(query.length) - crowding
+    evidence -= match.brevity / np.sqrt(1 + words / BRIEF)
     for name, space, scores in columns:
         view = ranker.views.views[name]
         for excess in (excess for model, excess in match.vague.items() if json.dumps(model) in space):
@@ -52,7 +53,7 @@ def _real(match: Match, query: WordQuery, ranker: Ranker, columns: list[Column],
         if view.enough is not None:
             sure |= scores >= view.enough
         if view.paraphrase is not None and not said.any():  # no shared word has raised a likeness
-            sure |= (scores >= view.paraphrase) & (words >= 2 * BRIEF)
+            sure |= (view.evidence * (scores - view.paraphrase) > crowding) & (words >= 2 * BRIEF)
     is_mentioned = (among & (sure | (evidence >= match.least))).any()
     return np.asarray(among & (sure | (evidence >= match.least - match.slack)) & is_mentioned)
 

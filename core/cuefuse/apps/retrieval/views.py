@@ -48,7 +48,9 @@ class View(Settings):
     )
     evidence: float = Field(0.0, ge=0, le=1000, description="For words: how much its score counts toward a real match.")
     enough: float | None = Field(None, description="For words: the score that is a real match by itself.")
-    paraphrase: float | None = Field(None, description="The same, where no word of the query is said anywhere.")
+    paraphrase: float | None = Field(
+        None, description="The same where no word of the query is said at all. `crowd` raises it."
+    )
     letters: int | None = Field(None, ge=1, le=100, description="For words: compare only so many letters of each.")
     search: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is words.")
     similar: float = Field(0.0, ge=0, le=1000, description="Its weight when the query is an example, and in groups.")

@@ -15,7 +15,7 @@ views:
   close_terms: {track: sentences, within: 20, search: 0.5, enough: 0.95}
   # A story says early what it is about. Six letters join inflections and compounds in any language.
   early_terms: {track: sentences, fade: 20, letters: 6, search: 4, evidence: 7.4}
-  early_meaning: {track: embeddings, fade: 20, distance: cosine, evidence: 12.6, paraphrase: 0.4}
+  early_meaning: {track: embeddings, fade: 20, distance: cosine, evidence: 12.6, paraphrase: 0.3}
   own_early_meaning: {track: embeddings, fade: 20, distance: cosine, centred: true, search: 6}
   meaning: {track: embeddings, distance: cosine, centred: true, similar: 2, same: 0.7}
   titles: {track: titles, within: 20, search: 1.5, evidence: 1, enough: 0.95}
