@@ -54,3 +54,8 @@ def test_the_cascade_keeps_its_share_to_within_one_stretch(speech, share):
     lengths = speech[:, 1] - speech[:, 0]
     kept = intervals.covered(intervals.union(chosen.starts, chosen.ends), *speech.T).sum()
     assert -1e-6 <= kept - share * lengths.sum() <= lengths.max(initial=0) + 1e-6
+
+
+def test_unbroken_speech_leaves_no_sliver_for_the_last_window():
+    for within in ([2.2, 32.2], [0, 60.1]):  # the first is a rounding error longer than one window
+        assert np.diff(Packing.of(np.array([[0, 99.0]]), within=np.array([within])).edges).min() > WINDOW / 3

@@ -1,10 +1,13 @@
 """Whisper on ONNX Runtime, against CTranslate2's."""
 
+import shutil
 from functools import cache
 
 import numpy as np
 import pytest
 
+from cuefuse import CuefuseError
+from cuefuse_plugins.speech.quick.graphs import quick_graphs
 from cuefuse_plugins.speech.quick.whisper import first_frames
 from cuefuse_plugins.speech.recogniser import Recogniser
 from cuefuse_plugins.speech.whisper_weights import whisper_weights
@@ -42,3 +45,14 @@ def test_the_warping_path_is_the_best_one(seed):
         return max(ways)[0] + merits[row, column], max(ways)[1]
 
     assert tuple(first_frames(merits)) == best(len(merits) - 1, merits.shape[1] - 1)[1]
+
+
+def test_a_damaged_graph_says_how_to_mend_it(tmp_path, monkeypatch):
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copy(whisper_weights("tiny") / name, tmp_path)
+    for graph in quick_graphs("openai/whisper-tiny"):
+        (tmp_path / graph.name).write_bytes(b"cut off")
+    for module in ("recogniser", "quick.graphs"):
+        monkeypatch.setattr(f"cuefuse_plugins.speech.{module}.whisper_weights", lambda _: tmp_path)
+    with pytest.raises(CuefuseError, match=f"{tmp_path}: .* Delete this folder"):
+        Recogniser("openai/whisper-tiny", device="cpu", threads=1)

@@ -40,7 +40,9 @@ class Packing:
             near = slice(*np.searchsorted(cuts, [edges[-1] + WINDOW / 2, edges[-1] + WINDOW]))
             # A long pause likely ends a sentence, which is worth leaving a few seconds of the window empty.
             merits = cuts[near] + 6 * np.minimum(pauses[near], 0.6)
-            edges.append(cuts[near][merits.argmax()] if len(merits) else edges[-1] + WINDOW)
+            # With no pause, the last two windows share what is left, since Whisper invents words for a sliver.
+            unbroken = edges[-1] + min(WINDOW, (total - edges[-1]) / 2)
+            edges.append(cuts[near][merits.argmax()] if len(merits) else unbroken)
         return cls(speech, kept, np.array([*edges, total] if total else edges))
 
     def __len__(self) -> int:

@@ -80,7 +80,9 @@ class Recogniser:
             else:
                 self._network = CTranslateWhisper(weights, "cpu", lanes=lanes, threads=threads)
         except Exception as error:  # tokenizers raises nothing more particular
-            raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}") from error
+            # Other models' folders may be the user's only copy.
+            advice = " Delete this folder to have it made again." if graphs and device != "cuda" else ""
+            raise CuefuseError(f"{weights}: Whisper cannot run on the device {device!r}: {error}{advice}") from error
         self._spectrogram = FeatureExtractor(feature_size=self._network.bands)
         # Whisper spells as the words before a window do, so the names are given as those words.
         names = self._tokenizer.encode(f" {', '.join(vocabulary)}.", add_special_tokens=False).ids

@@ -12,7 +12,10 @@ ROOM = 32
 
 
 class Step(NamedTuple):
-    """Each has an axis of windows, and then one of the tokens asked about."""
+    """Each has an axis of windows, and then one of the tokens asked about.
+
+    `best_scores` are the log-probabilities of `best_tokens`, and `attention` is that of the heads that time words.
+    """
 
     logits: Floats
     best_scores: Floats
@@ -21,7 +24,11 @@ class Step(NamedTuple):
 
 
 class Decoder:
-    """`heard` has the keys and values of each layer for all windows. `heads` are the (layer, head) that time words."""
+    """`heads` are the (layer, head) that time words.
+
+    `heard` is the encoder's output, and `said` the memory of earlier tokens. Both list, layer by layer, keys of shape
+    (windows, heads, rows, 64) and then values of shape (windows, heads, 64, rows), where a row is a frame or a token.
+    """
 
     def __init__(self, session: Any, heard: Sequence[Floats], heads: Sequence[Sequence[int]]) -> None:
         self._session, self._heard, self._heads = session, list(heard), heads
@@ -31,13 +38,13 @@ class Decoder:
         self.remembered = 0
 
     def step(self, tokens: Array, places: Array, sees: Array, *, asked: Array, barred: Floats, count: int) -> Step:
-        """`tokens` is (windows, new), and `sees` (windows, new, remembered + new) says what each one follows."""
+        """Read `tokens`, shape (windows, new), which stand at `places` in the text.
+
+        `sees`, shape (windows, new, remembered + new), says which tokens each one follows. The result has the `count`
+        likeliest successors of the new tokens numbered in `asked`. `barred` is -inf for those that may not be written.
+        """
         (windows, new), before = tokens.shape, self.remembered
-        if before + new > self._said[0].shape[2]:
-            # Tokens are the last axis but one of keys, and the last of values.
-            room = [(0, 0), (0, 0), (0, max(new, ROOM)), (0, 0)]
-            self._said = [np.pad(part, np.roll(room, at % 2, axis=0)) for at, part in enumerate(self._said)]
-        unused = np.zeros((windows, new, self._said[0].shape[2] - before), bool)
+        unused = np.zeros((windows, new, self._room_for(new)), bool)
         visible = np.concatenate([sees[..., :before], unused, sees[..., before:]], axis=2)
         given = {
             "tokens": tokens,
@@ -59,6 +66,14 @@ class Decoder:
         attention = np.stack([layers[layer][:, head].mT[:, asked] for layer, head in self._heads], axis=2)
         shape = windows, len(asked), -1
         return Step(logits.reshape(shape), scores.reshape(shape), numbers.astype(int).reshape(shape), attention)
+
+    def _room_for(self, new: int) -> int:
+        """The number of free slots in the memory, once it has grown to take so many more tokens."""
+        if self.remembered + new > self._said[0].shape[2]:
+            same, more = (0, 0), (0, max(new, ROOM))
+            self._said[::2] = [np.pad(keys, (same, same, more, same)) for keys in self._said[::2]]
+            self._said[1::2] = [np.pad(values, (same, same, same, more)) for values in self._said[1::2]]
+        return int(self._said[0].shape[2]) - self.remembered
 
     def drop(self, window: int) -> None:
         """The last window takes its place, which copies least."""

@@ -13,6 +13,8 @@ FULL_LAYERS = {"openai/whisper-base": 2, "openai/whisper-tiny": 2}
 LAYOUT = 2
 """Raise it when a graph changes."""
 HEAD_WIDTH = 64
+FLOAT, INT64 = 1, 7
+"""ONNX's numbers for these types. Every input and output is a float, so whole numbers are cast."""
 
 
 def quick_graphs(model: str) -> list[Path]:
@@ -81,19 +83,19 @@ def _decoder(model: str) -> bytes:
             tokens = added(node("MatMul", f"heard{2 * number + 1}", attention[-1]), cross)
             tokens = graph.dense(tokens, f"model.decoder.layers.{number}", WHISPER)
 
-        asked = graph.norm(node("Gather", tokens, node("Cast", "asked", to=7)), "model.decoder.layer_norm")
+        asked = graph.norm(node("Gather", tokens, node("Cast", "asked", to=INT64)), "model.decoder.layer_norm")
         logits = graph.product(asked, *graph.weight_and_bias("model.decoder.embed_tokens"))
         allowed = node("LogSoftmax", node("Add", logits, "barred"))
-        best, numbers = graph.nodes("TopK", allowed, node("Cast", "count", to=7), results=2)
+        best, numbers = graph.nodes("TopK", allowed, node("Cast", "count", to=INT64), results=2)
         memories = [f"{name}{number}" for name in ("heard", "said") for number in range(2 * len(layers))]
         inputs = ["tokens", "places", "mask", "asked", "barred", "count", *memories]
-        return graph.finished(inputs, [logits, best, node("Cast", numbers, to=1), *attention, *said])
+        return graph.finished(inputs, [logits, best, node("Cast", numbers, to=FLOAT), *attention, *said])
 
 
 def _embedded(graph: Graph) -> str:
     """The vectors of `tokens` at their `places`, shape (windows * new, width). The table is kept in eight bits."""
     node, table = graph.node, graph.tensor("model.decoder.embed_tokens.weight")
-    steps, numbers = np.abs(table).max(axis=1, keepdims=True) / 127, node("Cast", "tokens", to=7)
-    rounded = node("Cast", node("Gather", np.rint(table / steps).astype(np.int8), numbers), to=1)
-    places = node("Gather", graph.tensor("model.decoder.embed_positions.weight"), node("Cast", "places", to=7))
+    steps, numbers = np.abs(table).max(axis=1, keepdims=True) / 127, node("Cast", "tokens", to=INT64)
+    rounded = node("Cast", node("Gather", np.rint(table / steps).astype(np.int8), numbers), to=FLOAT)
+    places = node("Gather", graph.tensor("model.decoder.embed_positions.weight"), node("Cast", "places", to=INT64))
     return node("Flatten", node("Add", node("Mul", rounded, node("Gather", steps, numbers)), places), axis=2)
