@@ -150,3 +150,19 @@ def test_the_picture_is_scanned_at_a_silence_and_motion_is_known_only_there(tmp_
     starts = cuefuse.extract(path, "shots", overrides=part).starts
     assert starts[3] == pytest.approx(5.16)
     assert starts == pytest.approx(np.arange(6) * 1.72, abs=1)
+
+
+@pytest.mark.parametrize("coding", [{"gop": 1000}, {"options": {"intra-refresh": "1"}}], ids=str)
+def test_a_picture_with_too_few_key_frames_to_estimate_from_is_scanned(tmp_path, coding):
+    frames = [frame for seed in range(4) for frame in shot(seed, 8.2, fps=5, pan=1, width=64, height=40)]
+    path = write_video(tmp_path / "a.ts", frames, fps=5, **coding)
+    shots = cuefuse.extract(path, "shots", overrides={"extractors.worth_seeing.share": 0.1})
+    assert shots.starts == pytest.approx([0, 8.2, 16.4, 24.6])
+
+
+def test_a_brief_black_on_a_key_frame_does_not_last_until_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(worth_seeing, "ALWAYS", 0)
+    frames = [*shot(1, 6, pan=2), BLACK, BLACK, *shot(2, 4, pan=2)]
+    path, part = write_video(tmp_path / "a.mp4", frames, gop=50), {"extractors.worth_seeing.share": 0.3}
+    black = cuefuse.extract(path, "black", overrides=part)
+    assert [*black.starts, *black.ends] == pytest.approx([6, 6.08], abs=0.1)
