@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cuefuse
-from cuefuse import Series, Spans, Tracks
+from cuefuse import Series, Spans, Text, Tracks
 from cuefuse.config.format1.steps import migrated
 from cuefuse.demo import BULLETIN
 from cuefuse_plugins.together.breaks import Breaks
@@ -58,6 +58,16 @@ def test_the_words_can_overrule_a_music_bed():
     assert len(found(music=BED)["commercial"]) == 1
     news = Series(np.arange(0, 300, 5), np.full(60, -8), ["commercial"])
     assert not len(found(music=BED, said=news)["commercial"])
+
+
+@pytest.mark.parametrize("cue", ["[MUSIC PLAYING]", "(upbeat music) (applause)", "♪ ♪", "* Musik *", "MUSIC] [CHEERS"])
+def test_captions_that_only_describe_sounds_overrule_nothing(cue):
+    starts = np.arange(0, 300, 5)
+    news = Series(starts, np.full(60, -8), ["commercial"])
+    for text, breaks in ((cue, 1), (f"{cue}] The council met today.", 0)):
+        sentences = Text(starts, starts + 5, [text if 90 <= start < 160 else "Good evening." for start in starts])
+        assert len(found(music=BED, said=news, sentences=sentences)["commercial"]) == breaks
+        assert found(said=news, sentences=sentences)["commercial_odds"] == news
 
 
 def test_music_is_no_commercial_however_many_signs_it_shares_with_one():

@@ -1,5 +1,6 @@
 """Commercials, from the log-odds that the words give and those that sound and picture give."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -15,6 +16,7 @@ from cuefuse import (
     Series,
     Spans,
     State,
+    Text,
     Track,
     TrackName,
     Tracks,
@@ -33,6 +35,8 @@ SENTENCE_REACH, SNAP = 12.0, 4.0
 LONGEST_JINGLE = 15.0
 DOUBT_OF_READS = 2.5
 """Log-odds taken from a sponsor read, since a decoder for broadcasts leans towards commercials."""
+DESCRIBED_SOUND = re.compile(r"\[[^\]]*\]?|\([^)]*\)|\*[^*]*\*|^[^\[]*\]")
+"""As in [MUSIC PLAYING], (applause) or * Musik *. A long run of these may be cut into sentences within a bracket."""
 
 
 class Breaks(Learner):
@@ -57,7 +61,8 @@ class Breaks(Learner):
         odds = [Needs(name, Series, optional=True) for name in (self.signs, self.words, self.reads) if name]
         spans = ("shots", "black", "silence", *(("music", "logo", self.known) if self.proof else ()))
         signs = [Needs("commercial_signs", Series, optional=True)] if self.proof else []
-        return [*odds, *signs, *(Needs(name, Spans, optional=True) for name in spans if name)]
+        said = [Needs("sentences", Text, optional=True)] if self.signs and self.words else []
+        return [*odds, *signs, *said, *(Needs(name, Spans, optional=True) for name in spans if name)]
 
     def apply(self, state: State, tracks: Tracks) -> Mapping[str, Track]:
         signs, words, reads = (_odds_in(tracks, name) for name in (self.signs, self.words, self.reads))
@@ -65,6 +70,8 @@ class Breaks(Learner):
             doubted = reads.column(COMMERCIAL)[intervals.nearest(reads.starts, words.starts)] - DOUBT_OF_READS
             higher = np.fmax(words.column(COMMERCIAL), doubted)
             words = Series(words.starts, higher, [COMMERCIAL], examined=words.examined)
+        if signs and words and (sentences := tracks.optional("sentences", Text)):
+            words = _where_spoken(words, sentences)
         odds = signs or words
         if signs and words:
             shift = _tempered(words, signs.starts + 0.5) - PRIOR
@@ -114,6 +121,13 @@ class Breaks(Learner):
 def _odds_in(tracks: Tracks, name: str | None) -> Series | None:
     odds = tracks.optional(name, Series) if name else None
     return odds if odds and len(odds) and COMMERCIAL in odds.columns else None
+
+
+def _where_spoken(words: Series, sentences: Text) -> Series | None:
+    """Without the rows of captions that only describe a sound, which say nothing against a commercial."""
+    is_wordless = np.array([not any(map(str.isalnum, DESCRIBED_SOUND.sub("", text))) for text in sentences.texts], bool)
+    spoken = words.take(~np.isin(words.starts, sentences.starts[is_wordless]))
+    return spoken if len(spoken) else None
 
 
 def _tempered(words: Series, times: Floats) -> Floats:
