@@ -5,7 +5,7 @@ import pytest
 from cuefuse.demo import BULLETIN
 from cuefuse.io.media.file import Media
 from tests.media.reading import heard
-from tests.synthetic import RATE, encoded_sound, noise, silence, write_sound
+from tests.synthetic import RATE, encoded_sound, noise, silence, tone, write_sound
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +71,9 @@ def test_of_two_languages_in_two_channels_one_is_heard(tmp_path, voices, cli):
 
 def test_other_stereo_is_mixed(tmp_path, voices):
     first, second, music = voices
+    plucked = np.concatenate([tone(0.6, hertz) * np.geomspace(1, 0.03, 9600) for hertz in [220, 330, 262, 392] * 5])
     spaced_microphones, music_on_the_left = (first, np.roll(first, 170)), (music, second)
-    for channels in (in_turns(first, second), spaced_microphones, music_on_the_left):
+    for channels in (in_turns(first, second), spaced_microphones, music_on_the_left, (plucked, second)):
         assert Media(write_sound(tmp_path / "a.flac", np.array(channels))).mix().channel == "both"
 
 

@@ -21,8 +21,10 @@ _OPENING, _SPARSEST = 8, 20
 """The first so many stretches are sampled, then every second for as long, every third, and at last one in so many."""
 _SILENT, _BELOW_THE_LOUDEST, _VOICE_RANGE, _ACTIVE_RANGE = -60.0, 45.0, 35.0, 18.0
 """Decibels. A voice lies above the first, and within the others of the peak of all tracks, its own and its stretch."""
-_ABOVE_NOISE, _LEAK, _MUSIC_SWING, _SPEECH_SWING = 5.0, 6.0, 7.5, 10.5
-"""Decibels. Within a stretch the level of most music swings by less than the third, and of speech by over the last."""
+_ABOVE_NOISE, _LEAK = 5.0, 6.0
+"""Decibels."""
+_STEADIEST_SPEECH = 0.52
+"""A quarter of the stretches of speech are less steady than this, even over music or hum. Of music they rarely are."""
 _AT_ONCE = 0.3
 """Of the time in which either of two voices speaks, both do for more than this share unless they take turns."""
 _PAUSE = 5
@@ -88,11 +90,12 @@ class SoundSampler:
 
 
 class _Sample:
-    """For each stretch of one track, the levels of its frames on the left and the right, and their correlation."""
+    """For each stretch of one track: each side's levels and steadiness, and the correlation of the two."""
 
     def __init__(self) -> None:
         self.levels: dict[int, Floats] = {}
         self._correlations: dict[int, float] = {}
+        self._steadiness: dict[int, list[float]] = {}
         self._stretch, self._frames = 0, list[av.AudioFrame]()
 
     def add(self, stretch: int, packet: "av.Packet[av.AudioStream]") -> None:
@@ -108,6 +111,7 @@ class _Sample:
             samples = np.pad(samples, ((0, 0), (0, _FRAME * _FRAMES - samples.shape[1])), "wrap")
             self.levels[self._stretch] = 10 * np.log10(samples.reshape(2, _FRAMES, _FRAME).var(axis=2) + 1e-10)
             self._correlations[self._stretch] = _correlation(*samples)
+            self._steadiness[self._stretch] = list(map(_steadiness, samples))
         self._frames = []
 
     def loudest_channel(self, stretches: list[int]) -> Floats:
@@ -115,16 +119,15 @@ class _Sample:
         return np.array([self.levels.get(stretch, nothing).max(axis=0) for stretch in stretches]).reshape(-1, _FRAMES)
 
     def is_dual_mono(self) -> bool:
-        """Whether both channels rise and fall as speech does, at the same time and each in its own way."""
+        """Whether both channels sound like speech, at the same time and each in its own way."""
         levels = np.array(list(self.levels.values())).reshape(-1, 2, _FRAMES)
         left, right = (_active(levels[:, side], _SILENT) for side in (0, 1))
         are_unrelated = ~_rise_together(levels[:, 0], levels[:, 1]) & (np.abs([*self._correlations.values()]) < 0.5)
         at_once = (left & right)[are_unrelated]
         if at_once.sum() <= _FRAMES or _take_turns(left, right, at_once):
             return False
-        lows, highs = np.percentile(levels[are_unrelated][at_once.any(axis=1)], [10, 90], axis=2)
-        swings = np.median(highs - lows, axis=0)
-        return bool(swings.min() > _MUSIC_SWING and swings[0] >= min(_SPEECH_SWING, swings[1] - 1))
+        steadiness = np.array(list(self._steadiness.values()))[are_unrelated][at_once.any(axis=1)]
+        return bool(np.percentile(steadiness, 25, axis=0).max() < _STEADIEST_SPEECH)
 
 
 def _as_stereo(frames: list[av.AudioFrame]) -> Iterable[Floats]:
@@ -132,6 +135,13 @@ def _as_stereo(frames: list[av.AudioFrame]) -> Iterable[Floats]:
     for frame in frames:
         frame.pts = None
         yield from (np.asarray(piece.to_ndarray(), np.float32) for piece in resampler.resample(frame))
+
+
+def _steadiness(samples: Floats) -> float:
+    """The cosine between a stretch's spectra and those 100 ms later: a note is held, and a syllable is not."""
+    spectra = np.abs(np.fft.rfft(samples.reshape(_FRAMES, _FRAME) * np.hanning(_FRAME)))
+    earlier, later = spectra[:-2].ravel(), spectra[2:].ravel()
+    return float(earlier @ later / (np.linalg.norm(earlier) * np.linalg.norm(later) + 1e-12))
 
 
 def _peak(levels: Floats) -> float:
