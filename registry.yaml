@@ -393,6 +393,12 @@ plugins:
   - words
   summary: Words from the sound, by Whisper. Only speech is transcribed, packed into full windows.
 - kind: extractor
+  name: wordless_genre
+  import: cuefuse_plugins.text.genre:WordlessGenre
+  provides:
+  - genre
+  summary: 'The genre of a recording without words: `talk` if it mostly shows slides with headings, and otherwise `news`.'
+- kind: extractor
   name: worth_hearing
   import: cuefuse_plugins.speech.cascade:WorthHearing
   provides:

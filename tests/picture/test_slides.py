@@ -3,6 +3,7 @@ import pytest
 
 import cuefuse
 from cuefuse.extraction import source
+from cuefuse_plugins.video.slides.moments import SlideMoments
 from tests.lectures import DECK, FPS, lecture, slide
 from tests.synthetic import scene, write_video
 
@@ -47,15 +48,21 @@ def test_without_the_extra_headings_are_absent_until_it_is_installed(plain, monk
     assert "slide_headings" in model.tracks(plain, ["slide_headings"])
 
 
-def test_chapters_start_at_new_headings_and_take_their_titles(tmp_path):
+def test_chapters_start_at_new_headings_and_take_their_titles_even_in_a_mute_recording(tmp_path):
     path = lecture(tmp_path / "lecture.mp4", seconds=20)
+    mute = cuefuse.segment(path)
     starts = np.arange(0.5, 118, 4)
     said = cuefuse.Text(starts, starts + 3.5, ["And so we go on to look at this in the garden."] * len(starts))
     cuefuse.write(said, tmp_path / "lecture.vtt")
-    segments = cuefuse.segment(path, pipeline="chapters")
-    assert [(segment.start, segment.title) for segment in segments] == [
-        (0, "Growing tomatoes"),
-        (40, "Compost, part 1"),
-        (60, "Compost, part 2"),
-        (100, "Pests"),
-    ]
+    expected = [(0, "Growing tomatoes"), (40, "Compost, part 1"), (60, "Compost, part 2"), (100, "Pests")]
+    for segments in (cuefuse.segment(path, pipeline="chapters"), mute):
+        assert [(segment.start, segment.title) for segment in segments] == expected
+
+
+def test_the_genre_looks_for_slides_only_where_there_are_no_words(tmp_path, monkeypatch):
+    path = write_video(tmp_path / "a.mp4", [scene(0)] * 8, fps=FPS)
+    assert list(cuefuse.extract(path, "genre").labels) == ["news"]
+    monkeypatch.setattr(SlideMoments, "extract", lambda *_: pytest.fail("slides were looked for"))
+    path = write_video(tmp_path / "b.mp4", [scene(1)] * 8, fps=FPS)
+    cuefuse.write(cuefuse.Text([0], [2], ["And so we go on to the garden."]), tmp_path / "b.vtt")
+    assert list(cuefuse.extract(path, "genre").labels) == ["talk"]

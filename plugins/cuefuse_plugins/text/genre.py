@@ -55,12 +55,10 @@ class Language(Extractor):
 
 
 class Genre(Extractor):
-    """One span, labelled `news` or `talk` by a sample of the sentences, and valued above 0 for news.
-
-    A recording without words is `news`, since that preset also goes by sound and picture.
-    """
+    """One span, labelled `news` or `talk` by a sample of the sentences, and valued above 0 for news."""
 
     name = "genre"
+    priority = 10
     settings_from = "embeddings"
     model: WeightsName | None = Field(
         None, description="A copy of the MiniLM model for the words' language. By default, that of `embeddings`."
@@ -70,12 +68,10 @@ class Genre(Extractor):
         return [Gives("genre", Spans, "together")]
 
     def wants(self) -> Sequence[Want]:
-        return [Needs("sentences", Text, optional=True)]
+        return [Needs("sentences", Text)]
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
-        sentences = inputs.tracks.optional("sentences", Text)
-        if not sentences:
-            return {"genre": _whole(inputs, "news", 0.0)}
+        sentences = inputs.tracks.required("sentences", Text)
         is_english = (sentences.meta.get("language") or "en") == "en"
         model = self.model or (ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL)
         is_english = {ENGLISH_MODEL: True, MULTILINGUAL_MODEL: False}.get(model, is_english)
@@ -88,3 +84,23 @@ class Genre(Extractor):
         score = float(vectors.mean(axis=0) @ weights[:-1] + weights[-1] + CAPITALS * in_capitals)
         score -= ONE_SUBJECT * max(_likeness(vectors) - VARIED, 0)
         return {"genre": _whole(inputs, "news" if score > 0 else "talk", score)}
+
+
+class WordlessGenre(Extractor):
+    """The genre of a recording without words: `talk` if it mostly shows slides with headings, and otherwise `news`.
+
+    `chapters` follows slides, and `news` goes by sound and picture.
+    """
+
+    name = "wordless_genre"
+
+    def provides(self) -> Sequence[Gives]:
+        return [Gives("genre", Spans, "together")]
+
+    def wants(self) -> Sequence[Want]:
+        return [Needs("slide_sections", Spans, optional=True)]
+
+    def extract(self, inputs: Inputs) -> Mapping[str, Track]:
+        sections = inputs.tracks.optional("slide_sections", Spans)
+        is_deck = sections and np.sum(sections.ends - sections.starts) > inputs.tracks.duration / 2
+        return {"genre": _whole(inputs, "talk" if is_deck else "news", 0.0)}
