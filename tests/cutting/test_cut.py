@@ -302,3 +302,18 @@ def test_stories_in_mp4_show_exactly_their_own_frames(tmp_path):
         with av.open(story) as container:
             assert len(list(container.decode(video=0))) == len(frames)
         assert shown(story) == list(frames)
+
+
+@pytest.mark.parametrize(("codec", "loudest"), [("pcm_f32le", 1.5), ("pcm_s32le", 2**31 - 1)])
+def test_a_field_recorder_s_32_bits_are_cut_to_the_sample_and_kept_whole(tmp_path, codec, loudest):
+    samples = np.random.default_rng(0).uniform(-loudest, loudest, RATE).astype("<f4" if loudest < 2 else "<i4")
+    with av.open(tmp_path / "take.wav", "w") as container:
+        frame = av.AudioFrame.from_ndarray(samples[None], "flt" if loudest < 2 else "s32", "mono")
+        frame.sample_rate = RATE
+        container.mux(container.add_stream(codec, RATE, layout="mono").encode(frame))
+    segments = Segments([Segment(0, 0.25, "commercial"), Segment(0.25, 1)])
+    for exact in (True, False):
+        [copy] = cut(
+            tmp_path / "take.wav", tmp_path / f"{exact}.wav", mode="no-commercials", segments=segments, exact=exact
+        )
+        assert b"".join(coded(copy)) == samples[RATE // 4 :].tobytes()

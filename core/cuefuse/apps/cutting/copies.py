@@ -16,7 +16,14 @@ from av.stream import Disposition, Stream
 from cuefuse.apps.cutting.edit_list import EditList
 from cuefuse.apps.cutting.file_types import FileType, chapter_comments, picture_comment
 from cuefuse.apps.cutting.selection import Selection
-from cuefuse.apps.cutting.streams import PacketCopier, PictureEncoder, SoundEncoder, StreamWriter, duplicate
+from cuefuse.apps.cutting.streams import (
+    PLAIN_SAMPLES,
+    PacketCopier,
+    PictureEncoder,
+    SoundEncoder,
+    StreamWriter,
+    duplicate,
+)
 from cuefuse.apps.cutting.tags.copying import SourceTags
 from cuefuse.apps.cutting.tags.mp4 import end_edit_lists
 from cuefuse.base import progress
@@ -93,7 +100,7 @@ class _Input:
 
     def is_encoded(self, stream: Stream) -> bool:
         """FLAC frames carry their place in the file, and neither they nor plain samples lose by being cut exactly."""
-        is_lossless = stream.type == "audio" and stream.codec_context.name.startswith(("flac", "pcm_s"))
+        is_lossless = stream.type == "audio" and stream.codec_context.name.startswith(("flac", *PLAIN_SAMPLES))
         if is_lossless and not self._is_whole:
             return True
         return self._exact and stream in self.streams.main

@@ -18,6 +18,8 @@ _PICTURE_TICK = Fraction(1, 90_000)
 _QUALITY = {"libx264": {"crf": "18", "preset": "veryfast"}, "libvpx-vp9": {"crf": "24", "b": "0", "cpu-used": "5"}}
 _INTERLACED = 2  # AV_FIELD_TT, the first of the field orders
 _BITS_A_CHANNEL = 64_000
+_ENCODERS = ("libmp3lame", "libopus", "aac", "ac3", "eac3", "mp2", "flac", "alac")
+PLAIN_SAMPLES = ("pcm_s", "pcm_f")
 
 
 class PacketCopier:
@@ -116,7 +118,7 @@ class SoundEncoder:
     def __init__(self, source: av.AudioStream, output: OutputContainer, edit: EditList, fallback: str) -> None:
         decoder = source.codec_context
         own = {"mp3": "libmp3lame", "opus": "libopus"}.get(name := decoder.codec.canonical_name, name)
-        is_usable = own in ("libmp3lame", "libopus", "aac", "ac3", "eac3", "mp2", "flac", "alac") or "pcm_s" in own
+        is_usable = own in _ENCODERS or own.startswith(PLAIN_SAMPLES)
         codec = av.Codec(own if is_usable and name in output.supported_codecs else fallback, "w")
         self._rate = decoder.rate if decoder.rate in (codec.audio_rates or [decoder.rate]) else 48_000
         channels = min(decoder.channels, 2) if codec.name == "libmp3lame" else decoder.channels
@@ -136,9 +138,10 @@ class SoundEncoder:
         if abs(time - self._read / self._rate) > DRIFT or not self._resamplers:
             self._read = round(time * self._rate)
         form = item.sample_rate, item.format.name, item.layout.name
-        resampler = self._resamplers.setdefault(form, av.AudioResampler("flt", self._layout, self._rate))
+        # Doubles, since a float drops the last bits of a 32-bit sample.
+        resampler = self._resamplers.setdefault(form, av.AudioResampler("dbl", self._layout, self._rate))
         for frame in resampler.resample(item):
-            samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+            samples = np.asarray(frame.to_ndarray(), float).reshape(frame.samples, -1)
             position = 0  # where in the copy each span starts
             for start, end in np.rint(self._edit.kept * self._rate).astype(int).tolist():
                 first, last = max(start, self._read), min(end, self._read + len(samples))
@@ -149,10 +152,10 @@ class SoundEncoder:
 
     def _write(self, position: int, samples: Floats) -> Iterator[Packet]:
         while self._written < position:
-            silence = np.zeros((min(position - self._written, self._rate), samples.shape[1]), np.float32)
+            silence = np.zeros((min(position - self._written, self._rate), samples.shape[1]), float)
             yield from self._write(self._written, silence)
         if len(fresh := samples[self._written - position :]):
-            frame = av.AudioFrame.from_ndarray(fresh.reshape(1, -1), "flt", self._layout.name)
+            frame = av.AudioFrame.from_ndarray(fresh.reshape(1, -1), "dbl", self._layout.name)
             frame.sample_rate, frame.time_base, frame.pts = self._rate, Fraction(1, self._rate), self._written
             self._written += len(fresh)
             yield from map(with_whole_delay, self.stream.encode(frame))
