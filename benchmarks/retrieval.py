@@ -5,6 +5,7 @@ The first run embeds the transcripts, unless the track cache holds them already.
 """
 
 import argparse
+import re
 import shlex
 import shutil
 from collections import defaultdict
@@ -48,6 +49,7 @@ from cuefuse.io.media.file import Media
 T = TypeVar("T")
 MOST_QUERIES, HOURS = 300, 1000
 ABSENT = yaml.safe_load(Path(__file__).with_name("absent_topics.yaml").read_text("utf-8"))
+NEWS = yaml.safe_load(Path(__file__).with_name("news_stories.yaml").read_text("utf-8"))
 LANGUAGES = {"engineering-kiosk": "de", "shows-zh": "zh"}
 Place = tuple[str, float]
 """A recording's id and a segment's start."""
@@ -59,6 +61,7 @@ class Collection:
     def __init__(self, folder: Path, scratch: Path, *, halved: bool = False) -> None:
         self.texts: dict[Place, str] = {}
         self.titles: dict[Place, str] = {}
+        self.commercials: set[Place] = set()
         self.halves: dict[Place, Place] = {}
         self.recordings: dict[str, Recording] = {}
         for recording in Dataset(folder):
@@ -68,6 +71,8 @@ class Collection:
             for whole in read_labels(recording.labels):
                 starts = sentences.between(whole.start, whole.end).starts
                 parts = [whole]
+                if whole.label != STORY:
+                    self.commercials.add((recording.id, whole.start))
                 if halved and whole.label == STORY and len(starts) >= 8:
                     middle = round(float(starts[len(starts) // 2]), 2)
                     parts = [replace(whole, end=middle), replace(whole, start=middle)]
@@ -177,10 +182,32 @@ def grouping(timelines: Path, split: str, scratch: Path) -> None:
                     render(sentences.take(np.arange(turn, len(sentences), 2)), "vtt"),
                 )
                 write_text(folder / f"{recording.id}~{turn}.chapters.csv", render(Segments(labels), "csv"))
-        groups = [[(id[:-2], start) for id, start in places_of(group)] for group in Archive(folder).cluster()]
+        nameless = Archive(folder, overrides={"extractors.names.languages": []})  # as in most languages
+        groups = [[(id[:-2], start) for id, start in places_of(group)] for group in nameless.cluster()]
         together = {one for group in groups for one, other in combinations(group, 2) if one == other}
         pure = sum(len(set(group)) == 1 for group in groups)
         print(f"| {name} | {len(stories)} | {len(together) / len(stories):.0%} | {pure} of {len(groups)} |")
+
+
+def news(timelines: Path, split: str, scratch: Path) -> None:
+    """Real news, whose stories are told by patterns. A segment that mixes several stories is not judged."""
+    found, stories = Collection(timelines / "cable-news" / split, scratch), NEWS[split]
+    said = {
+        place: np.array([len(re.findall(pattern, text.lower())) for pattern in stories.values()])
+        for place, text in found.texts.items()
+    }
+    firsts = [places_of(found.archive.search(query, top=1, excerpts=False)) for query in stories]
+    right = sum(bool(first and said[first[0]][number]) for number, first in enumerate(firsts))
+    print(f"\nOf {len(stories)} stories in the news, `search` lists {sum(map(bool, firsts))}, and {right} first.")
+    clear = {p: n.argmax() for p, n in said.items() if n.max() >= max(0.7 * n.sum(), len(found.texts[p]) / 2500, 1)}
+    told = {p: story for p, story in clear.items() if p not in found.commercials}
+    judged = told.keys() | {place for place, counts in said.items() if not counts.any()}
+    day = {id: id.split("_")[1] for id in found.recordings}
+    same = {(a, b) for a, b in combinations(sorted(told), 2) if told[a] == told[b] and day[a[0]] == day[b[0]]}
+    same = {(a, b) for a, b in same if a[0] != b[0]}
+    groups = [sorted(judged.intersection(places_of(group))) for group in found.archive.cluster()]
+    pairs = {(a, b) for group in groups for a, b in combinations(group, 2) if a[0] != b[0] and told.keys() & {a, b}}
+    print(f"`cluster` joins {len(pairs)} judged pairs in {len(groups)} groups, and {len(pairs & same)} of {len(same)}.")
 
 
 def pictures(media: Path, scratch: Path) -> None:
@@ -234,7 +261,7 @@ def speed(folder: Path, timelines: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"search": searching, "similar": resembling, "cluster": grouping}
+    parts = {"search": searching, "similar": resembling, "cluster": grouping, "news": news}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", default="dev")

@@ -107,7 +107,8 @@ def test_groups_go_on_without_names_that_fail(news, tmp_path, caplog):
 
 
 def test_an_undated_story_does_not_join_two_years():
-    assert list(map(sorted, linked_groups([(0, 1, 0.9), (1, 2, 0.8)], {0: 0, 2: 365}, longest=3))) == [[0, 1]]
+    aired = np.array([0, np.nan, 365])
+    assert list(map(sorted, linked_groups([(0, 1, 0.9), (1, 2, 0.8)], np.arange(3), aired, longest=3))) == [[0, 1]]
 
 
 @pytest.mark.parametrize("is_settled", [False, True])

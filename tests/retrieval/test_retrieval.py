@@ -4,6 +4,7 @@ import json
 import shutil
 
 import cv2
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,12 +115,20 @@ def test_views_are_data(shows, archive, tmp_path):
         Archive(shows, views=views)
 
 
+def grouped(links, owners=range(20)):
+    return sorted(map(sorted, linked_groups(links, np.array(owners), np.zeros(20), longest=0)))
+
+
+def test_a_story_that_one_recording_repeats_is_one_group():
+    assert grouped([(0, repeat, 0.9) for repeat in range(1, 6)], owners=[0, 1, 1, 1, 1, 1]) == [list(range(6))]
+
+
 def test_one_link_does_not_join_two_stories():
     cliques = [(a, b, 0.9) for base in (0, 3) for a in range(base, base + 3) for b in range(base, a)]
-    assert sorted(map(sorted, linked_groups([*cliques, (2, 3, 0.6)]))) == [[0, 1, 2], [3, 4, 5]]
+    assert grouped([*cliques, (2, 3, 0.6)]) == [[0, 1, 2], [3, 4, 5]]
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(10, 19), st.floats(0.5, 1))))
 def test_no_segment_is_in_two_groups(links):
-    members = [member for group in linked_groups(links) for member in group]
+    members = [member for group in grouped(links) for member in group]
     assert len(members) == len(set(members)) and bool(members) == bool(links)

@@ -139,9 +139,8 @@ class Archive:
         def ask(held: Holdings) -> list[list[Hit]]:
             stories = held.passing(only) & np.array([label != COMMERCIAL for label in held.labels()], bool)
             aired, longest = held.aired(), days * DAY_SECONDS
-            times = {number: time for number, time in enumerate(aired.tolist()) if np.isfinite(time)}
             linked = links(held.ranker, stories, aired, longest=longest, looseness=looseness)
-            groups = linked_groups(linked, times, longest=longest)
+            groups = linked_groups(linked, held.ranker.owners, aired, longest=longest)
             return [[held.hit(number, score) for number, score in group.items()] for group in groups]
 
         return self._answer("cluster", ask, only)

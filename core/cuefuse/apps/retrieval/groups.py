@@ -1,8 +1,7 @@
 """Links the segments that tell one story, and groups them by average linkage, so that stories do not form chains."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -26,7 +25,7 @@ def links(
     Likeness is absolute here: two stories are not one because the rest of a small folder is less alike still.
     """
     views, count = ranker.views.of("cluster"), len(ranker.owners)
-    same = {name: view.same for name, view in views.items() if view.same is not None and view.similar}
+    same = {name: view.same for name, view in views.items() if view.same is not None}
     indexes = [(name, index) for name in same for index in ranker.indexes(name).values()]
     step = max(1, BLOCK_CELLS // count)
     for first in range(0, count, step):
@@ -42,7 +41,7 @@ def links(
             nearest = np.argpartition(-above, min(NEIGHBOURS, count - 1), axis=1)[:, :NEIGHBOURS]
             np.put_along_axis(near, nearest, np.take_along_axis(near | (above > 0), nearest, axis=1), axis=1)
         rows, others = np.nonzero(near)
-        weights = {name: views[name].similar for name in same}
+        weights = {name: views[name].similar or 1 for name in same}
         fused = ranker.fused({name: margin[near] for name, margin in margins.items()}, weights, len(rows))
         linked = fused > 0.5
         for name, view in views.items() if len(rows) else ():
@@ -57,26 +56,27 @@ def _reach(same: float) -> float:
 
 
 def linked_groups(
-    links: Iterable[tuple[int, int, float]], times: Mapping[int, float] | None = None, *, longest: float = math.inf
+    links: Iterable[tuple[int, int, float]], owners: Array, aired: Floats, *, longest: float
 ) -> list[dict[int, float]]:
     """Groups of two or more, largest first. Each maps its members, best linked first, to their mean link inside it.
 
-    Those of a group's members that have `times` lie within `longest` of one another.
+    `owners` gives each segment's recording. The members with an air time lie within `longest` of one another.
     """
     scores: defaultdict[int, dict[int, float]] = defaultdict(dict)
     for one, other, score in links:
         scores[one][other] = scores[other][one] = score
     group_of = {node: node for node in scores}
     members = {node: [node] for node in scores}
-    spans = {node: [times[node]] if times and node in times else [] for node in scores}
     crossing = {node: Counter(dict.fromkeys(scores[node], 1)) for node in scores}
     for _, one, other in sorted((-score, a, b) for a in scores for b, score in scores[a].items() if a < b):
         small, large = sorted((group_of[one], group_of[other]), key=lambda group: len(members[group]))
-        if small == large or crossing[small][large] < DENSITY * len(members[small]) * len(members[large]):
+        if small == large:
             continue
-        if (both := spans[small] + spans[large]) and max(both) - min(both) > longest:
+        # Two segments of one recording are never linked, and that must not keep a story's repeats apart.
+        linkable = np.count_nonzero(owners[members[small], None] != owners[members[large]])
+        times = aired[members[small] + members[large]]
+        if crossing[small][large] < DENSITY * linkable or np.fmax.reduce(times) - np.fmin.reduce(times) > longest:
             continue
-        spans[large] = both and [min(both), max(both)]
         for neighbour, count in crossing.pop(small).items():
             del crossing[neighbour][small]
             if neighbour != large:

@@ -67,7 +67,7 @@ class View(Settings):
 
     def serves(self, job: Job) -> bool:
         if job == "cluster":
-            return (self.same is not None and self.similar > 0) or self.apart is not None
+            return self.same is not None or self.apart is not None
         return bool(getattr(self, job) or (job == "search" and self.evidence))
 
     def key(self, job: Job) -> str:
