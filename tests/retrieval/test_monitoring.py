@@ -19,6 +19,7 @@ FIRE = [
 ]
 PEANUTS = ["Planters peanuts are roasted and salted for your party.", "Even a zebra would love them."]
 VOTE = ["The council voted to raise parking", "fees in the old town, Frau Müller said."]
+MUSIC = "story", "", ["♪ ♪"]
 ONE_JOB = Workers(jobs=1)
 
 
@@ -39,10 +40,10 @@ def fire(place):
 @pytest.fixture(scope="module")
 def news(tmp_path_factory):
     folder = tmp_path_factory.mktemp("news")
-    record(folder / "CNN_20160101_235955_Late", ("commercial", "", PEANUTS), fire("Dubai"))
+    record(folder / "CNN_20160101_235955_Late", ("commercial", "", PEANUTS), fire("Dubai"), MUSIC)
     record(folder / "BBC_20160101_120000_Noon", fire("Dubai"), ("story", "Motorists pay more", VOTE))
     record(folder / "BBC_20170101_120000_Noon", fire("Dubai"))
-    record(folder / "ITV_20160101_180000_Six", fire("Chicago"))
+    record(folder / "ITV_20160101_180000_Six", fire("Chicago"), MUSIC)
     return folder
 
 

@@ -45,9 +45,11 @@ COMMANDS = {
         "download": "Fetch the weights that a pipeline needs, for working offline.",
     },
 }
-MODULES = dict.fromkeys(COMMANDS["Learn"], "learning") | dict.fromkeys(
-    ("new-plugin", "new-pipeline", "schema"), "authoring"
-)
+MODULES = {
+    **dict.fromkeys(COMMANDS["Learn"], "learning"),
+    **dict.fromkeys(("search", "similar", "cluster"), "finding"),
+    **dict.fromkeys(("new-plugin", "new-pipeline", "schema"), "authoring"),
+}
 """Any other command has a module of its own name."""
 INTERRUPTED = 130
 

@@ -1,8 +1,8 @@
 """Many recordings, ready to be asked for segments by words or by example."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, Unpack
 
 import numpy as np
 
@@ -14,7 +14,8 @@ from cuefuse.apps.retrieval.index import Index, IndexFile
 from cuefuse.apps.retrieval.indexing import Indexed, Indexer
 from cuefuse.apps.retrieval.listing import listed
 from cuefuse.apps.retrieval.matching import matching
-from cuefuse.apps.retrieval.ranking import Query, Ranker
+from cuefuse.apps.retrieval.ranking import Ranker
+from cuefuse.apps.retrieval.terms import TermIndex
 from cuefuse.apps.retrieval.vectors import VectorIndex
 from cuefuse.apps.retrieval.views import EARLY, Job
 from cuefuse.apps.retrieval.words import WordQuery, checked_words
@@ -32,6 +33,8 @@ if TYPE_CHECKING:  # a search of an index that is up to date loads no pipeline
     from cuefuse.model.loading import Loadable
 
 T = TypeVar("T")
+Example: TypeAlias = list[tuple[str, TermIndex | VectorIndex, State]]
+"""Descriptions of one stretch, each with the name of its view and the index that it can be compared with."""
 
 DAYS = 3.0
 DAY_SECONDS = 86_400
@@ -118,14 +121,15 @@ class Archive:
             start, end = at or 0.0, np.inf if until is None else until
             if at is not None and until is None:
                 start, end = self._segment_at(recording, at)
-            query = self._described(held, recording, start, end, own)
-            if not any(part["sizes"].any() for _, part in query):
+            described = self._described(held, recording, start, end, own)
+            if not described:
                 raise CuefuseError(
                     f"{recording.path}: the example has no words or pictures that these recordings have too."
                 )
-            scores = held.ranker.resembling(query, leaving_out=held.overlapping(own, start, end, margin=EARLY))
-            scores[~held.passing(only)] = np.nan
-            return [held.hit(n, scores[n], _nearest_time(held.ranker, query, n)) for n in _best(scores, top)]
+            others = ~held.overlapping(own, start, end, margin=EARLY)
+            columns = ((name, np.where(others, index.resembling(part), np.nan)) for name, index, part in described)
+            scores = held.ranker.scores(columns, "similar", others & held.passing(only))
+            return [held.hit(n, scores[n], _nearest_time(described, n)) for n in _best(scores, top)]
 
         return self._answer("similar", ask, only)
 
@@ -181,7 +185,7 @@ class Archive:
             raise CuefuseError(f"{recording.path}: has no segment at {clock(max(at, 0))}.")
         return holding[-1]
 
-    def _described(self, held: Holdings, recording: Recording, start: float, end: float, own: Sequence[int]) -> Query:
+    def _described(self, held: Holdings, recording: Recording, start: float, end: float, own: list[int]) -> Example:
         """A stretch, in each space that the archive has: a preset for other languages embeds words otherwise.
 
         The preset of the recording's `own` place in the archive goes first, since its tracks are cached.
@@ -197,16 +201,14 @@ class Archive:
                 views = {name: self._views.views[name] for name, _ in sorted(spaces)}
                 pipeline = self._indexer.segmenter.pipeline.variant(held.entries[owner].preset)
                 described = describe(views, pipeline, recording, np.array([[start, end]]))
-                found |= {(name, part["space"]): part for name, part in described.items() if "sizes" in part}
-        return [(name, part) for (name, _), part in found.items()]
+                found |= {(name, part["space"]): part for name, part in described.items() if any(part.get("sizes", ()))}
+        indexes = ((name, held.ranker.indexes(name).get(space), part) for (name, space), part in found.items())
+        return [(name, index, part) for name, index, part in indexes if index]
 
 
-def _nearest_time(ranker: Ranker, example: Query, number: int) -> float | None:
-    for name, part in example:
-        index = ranker.indexes(name).get(part["space"]) if part["sizes"].any() else None
-        if isinstance(index, VectorIndex) and (time := index.nearest_time(part, number)) is not None:
-            return time
-    return None
+def _nearest_time(example: Example, number: int) -> float | None:
+    times = (index.nearest_time(part, number) for _, index, part in example if isinstance(index, VectorIndex))
+    return next((time for time in times if time is not None), None)
 
 
 def _best(scores: Floats, top: int | None) -> Array:

@@ -27,6 +27,9 @@ def links(
     views, count = ranker.views.of("cluster"), len(ranker.owners)
     same = {name: view.same for name, view in views.items() if view.same is not None}
     indexes = [(name, index) for name in same for index in ranker.indexes(name).values()]
+    for said in (ranker.sizes(name) for name in same if not (views[name].distance or views[name].optional)):
+        # Music amid talk has a vector too, which is like that of any other music.
+        among = among & ((said > 0) | (np.bincount(ranker.owners, said) == 0)[ranker.owners])
     step = max(1, BLOCK_CELLS // count)
     for first in range(0, count, step):
         block = slice(first, first + step)

@@ -78,18 +78,17 @@ class Indexer:
     def update(self, index: Index, recordings: Sequence[Recording], job: Job) -> Indexed:
         """Index what is new or changed. The index is then frozen."""
         views = {view.key(job): view for view in self.views.of(job).values()}
-        origins, failures = dict[str, Origin](), dict[str, str]()
+        paths, complete = [path_text(recording.path) for recording in recordings], index.having(list(views))
+        known, origins = index.entries(paths), dict[str, Origin]()
+        current, failures = set[str](), dict[str, str]()
         for recording in recordings:
             try:
-                origins[recording.id] = self._origin(recording)
+                origins[recording.id] = origin = self._origin(recording)
             except OSError as error:
                 failures[recording.id] = f"{error.filename}: cannot be read: {error.strerror}."
-        paths, complete = [origin.path for origin in origins.values()], index.having(list(views))
-        known, current = index.entries(paths), dict[str, Origin]()
-        for recording in recordings:
-            entry = known.get(origin[:2]) if (origin := origins.get(recording.id)) else None
-            if entry and origin and entry.id in complete and self._still_holds(entry.origin, origin, recording):
-                current[recording.id] = entry.origin
+                continue
+            if (entry := known.get(origin[:2])) and entry.id in complete and self._holds(entry, origin, recording):
+                current.add(recording.id)
         if stale := _not_growing([r for r in recordings if r.id in origins and r.id not in current]):
             from cuefuse.apps.retrieval.summary import summary
 
@@ -98,17 +97,18 @@ class Indexer:
             # A file that crashes its decoder is tried again by every query, and must not put the rest out of reach.
             workers = replace(self._workers, isolated=True) if current and not self._workers.jobs else self._workers
             for outcome in workers.each(work, stale, registry=self.registry):
+                id = outcome.recording.id
                 if outcome.error:
-                    failures[outcome.recording.id] = outcome.error
+                    failures[id] = outcome.error
                     continue
-                id, installation = outcome.recording.id, self._installation if outcome.result["is_modelled"] else ""
-                current[id] = origins[id]._replace(content=contents[id], installation=installation)
-                index.store(current[id], outcome.result)
+                installation = self._installation if outcome.result["is_modelled"] else ""
+                index.store(origins[id]._replace(content=contents[id], installation=installation), outcome.result)
+                current.add(id)
         index.freeze()
         # Another process may have replaced an entry meanwhile, with one of newer files.
         known = index.entries(paths)
-        found = [(r, known[current[r.id][:2]]) for r in recordings if r.id in current and current[r.id][:2] in known]
-        return Indexed([r for r, _ in found], [entry for _, entry in found], dict(sorted(failures.items())))
+        found = [r for r in recordings if r.id in current and origins[r.id][:2] in known]
+        return Indexed(found, [known[origins[r.id][:2]] for r in found], dict(sorted(failures.items())))
 
     def _files(self, recording: Recording) -> list[Path]:
         return [*recording.files, *filter(None, map(recording.sidecar, self._sidecars))]
@@ -126,12 +126,10 @@ class Indexer:
         except CuefuseError:  # reading it will say why
             return "unreadable"
 
-    def _still_holds(self, stored: Origin, now: Origin, recording: Recording) -> bool:
-        return (
-            stored.stamp == now.stamp
-            and (not stored.installation or stored.installation == self._installation)
-            and (not stored.content or stored.content == self._content(recording))
-        )
+    def _holds(self, entry: IndexedRecording, now: Origin, recording: Recording) -> bool:
+        _, _, stamp, content, installation = entry.origin
+        is_same = stamp == now.stamp and (not installation or installation == self._installation)
+        return is_same and (not content or content == self._content(recording))
 
 
 def _is_new(*paths: Path | None) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from operator import or_
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from cuefuse.apps.retrieval.vectors import VectorIndex
 from cuefuse.apps.retrieval.views import Views
 from cuefuse.base.arrays import Array, Floats, State
 from cuefuse.fusion.ranking import fuse_scores
-
-Query: TypeAlias = Sequence[tuple[str, State]]
-"""Descriptions of one stretch, by the name of their view: one for each space that it was described in."""
 
 SOFTNESS = 4.0
 """Standard deviations to one unit of log-odds. A rare word lies so far out that its probability would round to 1."""
@@ -50,14 +47,6 @@ class Ranker:
             own_sizes = sizes * np.array([part["space"] == space for part in parts])[self.owners]
             found[space] = VectorIndex(own, own_sizes, view) if view.distance else TermIndex(own, own_sizes)
         return found
-
-    def resembling(self, example: Query, *, leaving_out: Array) -> Floats:
-        columns = [
-            (name, np.where(leaving_out, np.nan, index.resembling(described)))
-            for name, described in example
-            if described["sizes"].any() and (index := self.indexes(name).get(described["space"]))
-        ]
-        return self.scores(columns, "similar", ~leaving_out)
 
     def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"], among: Array) -> Floats:
         """Fuses views' scores: from 0 to 1, with 0.5 for an average match. Segments not `among` them get NaN."""
