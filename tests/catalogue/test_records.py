@@ -112,7 +112,7 @@ def transcripts(folder, *names):
 def test_the_broadcast_from_an_index_as_people_save_it(tmp_path, caplog):
     transcripts(tmp_path, "a", "sub/b", "c", "d 2016-02-03_0700")
     (tmp_path / "index.csv").write_text(
-        "ID;Station;Show;Date;Time\na.vtt;BBC One;News;31/01/2016;18:00\nsub\\b;;;1/2/2016;\nc;ITV;;soon;\n"
+        "File;Station;Show;Date;Time\na.vtt;BBC One;News;31/01/2016;18:00\nsub\\b;;;1/2/2016;\nc;ITV;;soon;\n"
         "d 2016-02-03_0700;Sky;;2016-02-03;\n"
     )
     assert broadcasts(tmp_path) == {

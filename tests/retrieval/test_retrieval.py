@@ -125,6 +125,7 @@ def test_a_story_that_one_recording_repeats_is_one_group():
 
 def test_one_link_does_not_join_two_stories():
     cliques = [(a, b, 0.9) for base in (0, 3) for a in range(base, base + 3) for b in range(base, a)]
+    assert grouped([(0, 1, 0.9), (2, 3, 0.9), (0, 3, 0.6)], owners=[0, 1, 0, 1]) == [[0, 1], [2, 3]]
     assert grouped([*cliques, (2, 3, 0.6)]) == [[0, 1, 2], [3, 4, 5]]
 
 

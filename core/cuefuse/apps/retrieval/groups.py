@@ -12,8 +12,8 @@ from cuefuse.base.arrays import Array, Floats
 NEIGHBOURS = 20
 """How many of a segment's nearest, in each view, may be of the same story."""
 BLOCK_CELLS = 2**21
-DENSITY = 0.34
-"""The share of the pairs between two groups that must be linked: just too much for one link to join one to three."""
+DENSITY = 0.5
+"""The share of the pairs between two groups that must be linked. One link never joins two groups of several."""
 
 
 def links(
@@ -78,7 +78,8 @@ def linked_groups(
         # Two segments of one recording are never linked, and that must not keep a story's repeats apart.
         linkable = np.count_nonzero(owners[members[small], None] != owners[members[large]])
         times = aired[members[small] + members[large]]
-        if crossing[small][large] < DENSITY * linkable or np.fmax.reduce(times) - np.fmin.reduce(times) > longest:
+        needed = max(DENSITY * linkable, min(len(members[small]), 2))
+        if crossing[small][large] < needed or np.fmax.reduce(times) - np.fmin.reduce(times) > longest:
             continue
         for neighbour, count in crossing.pop(small).items():
             del crossing[neighbour][small]

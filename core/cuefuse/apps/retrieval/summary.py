@@ -92,7 +92,14 @@ def summary(segmenter: Segmenter, views: Mapping[str, View], job: Job, recording
     It takes the extractors that `segment` would use for the recording, so that their cached tracks serve.
     """
     pipeline = segmenter.pipeline if segmenter.model else segmenter.pipeline.for_recording(recording, cache)
-    labels = labels_of(pipeline.extraction(cache).source(recording), registry=pipeline.registry, may_overlap=True)
+    tags, source = tagged(recording), pipeline.extraction(cache).source(recording)
+    try:
+        labels = labels_of(source, registry=pipeline.registry, may_overlap=True)
+    except CuefuseError as error:
+        if recording.labels or not recording.media:
+            raise
+        labels = None  # a file that was cut short still lists all its chapters, and nobody can correct those
+        log.warning("%s Its own chapters are not used.", error)
     segments = whole_segmentation(labels, lambda: segmenter.quickly_titled(recording, cache))
     stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
     given = {(label.start, label.title) for label in labels or ()}
@@ -100,7 +107,7 @@ def summary(segmenter: Segmenter, views: Mapping[str, View], job: Job, recording
     return {
         "preset": pipeline.preset,
         "is_modelled": labels is None or any(label.label == UNKNOWN for label in labels),
-        "tags": tagged(recording),
+        "tags": tags,
         "segments": [[segment.start, segment.end, segment.label, segment.title] for segment in segments],
         "views": describe(views, pipeline, recording, stretches, cache, job=job, titles=titles),
     }

@@ -15,7 +15,7 @@ from cuefuse.io.exchange.sheet import read_sheet
 from cuefuse.io.media.file import Media
 from cuefuse.io.recordings.air_times import air_time, puts_day_first
 from cuefuse.io.recordings.file_set import FileSet
-from cuefuse.io.recordings.index import INDEX_NAME
+from cuefuse.io.recordings.index import ID_COLUMNS, INDEX_NAME
 from cuefuse.io.recordings.name_patterns import by_custom, by_pattern
 from cuefuse.timeline.stories import Broadcast
 
@@ -83,8 +83,8 @@ def _sources(recording: FileSet, tags: Tags) -> Iterator[Broadcast]:
 def _rows(index: Path, encoding: str | None, stamp: object) -> dict[str, list[Broadcast]]:
     """By id, the rows that say anything. The file is read again when its `stamp` changes."""
     try:
-        sheet = read_sheet(index, expect=("id",), encoding=encoding)
-        ids = sheet.texts(sheet.column("id"))
+        sheet = read_sheet(index, expect=ID_COLUMNS, encoding=encoding)
+        ids = sheet.texts(sheet.column(*ID_COLUMNS))
     except CuefuseError as error:  # it may be anybody's index
         log.warning("%s It is not used for channels and air times.", error)
         return {}

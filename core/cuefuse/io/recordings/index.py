@@ -12,14 +12,15 @@ from cuefuse.io.recordings.file_set import FileSet
 log = logging.getLogger(__name__)
 
 INDEX_NAME = "index.csv"
+ID_COLUMNS = ("id", "file", "filename", "file_name", "recording")
 R = TypeVar("R", bound=FileSet)
 
 
 def indexed(recordings: list[R], folder: Path, *, encoding: str | None, complete: bool) -> list[R]:
     """The recordings with what the index says of them. `complete` means that they are all that the folder holds."""
     path = folder / INDEX_NAME
-    sheet = read_sheet(path, expect=("id",), encoding=encoding)
-    ids = [id.replace("\\", "/") for id in sheet.texts(sheet.column("id"))]
+    sheet = read_sheet(path, expect=ID_COLUMNS, encoding=encoding)
+    ids = [id.replace("\\", "/") for id in sheet.texts(sheet.column(*ID_COLUMNS))]
     groups, labels = sheet.texts(sheet.find("group")), sheet.texts(sheet.find("label"))
     rows: dict[str, tuple[str, str]] = {}
     for id, group, label, line in zip(ids, groups, labels, sheet.lines, strict=True):

@@ -19,7 +19,7 @@ views:
   own_early_meaning: {track: embeddings, fade: 20, distance: cosine, centred: true, search: 6}
   meaning: {track: embeddings, distance: cosine, centred: true, similar: 2, same: 0.7}
   titles: {track: titles, within: 20, search: 1.5, evidence: 1, enough: 0.95}
-  names: {track: names, optional: true, same: 0.15, apart: 0}
+  names: {track: names, optional: true, same: 0.25, apart: 0}
   screen_terms: {track: screen_text, only_if_read: true, search: 1.5, evidence: 6.1, similar: 1}
   close_screen_terms: {track: screen_text, only_if_read: true, within: 20, search: 0.5, enough: 0.95}
   colours: {track: colours, rows: each, distance: l1, similar: 0.5, same: 0.7}
