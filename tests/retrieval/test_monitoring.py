@@ -12,6 +12,7 @@ import cuefuse
 from cuefuse import Archive, Cache, CuefuseError, Text, Workers
 from cuefuse.apps.retrieval import indexing, listing
 from cuefuse.apps.retrieval.groups import linked_groups
+from tests.synthetic import shot, write_video
 
 FIRE = [
     "A huge fire tore through a luxury hotel in {0} last night.",
@@ -131,6 +132,15 @@ def test_nothing_stale_or_deleted_is_served(tmp_path, monkeypatch, is_settled):
         assert not [path for (path,) in index.execute("SELECT path FROM recordings") if path == str(tmp_path / "b.vtt")]
     (tmp_path / "sub" / "c.chapters.csv").write_text("start,end\n9,2\n")
     assert archive.search("hotel fire") == [] and list(archive.failures) == ["sub/c"]
+
+
+def test_words_are_found_outside_the_labels_and_under_chapters_that_run_past_the_end(tmp_path):
+    for name in ("late", "cut"):
+        record(tmp_path / name, fire("Dubai"))
+    (tmp_path / "late.chapters.csv").write_text("start,end,title\n5,8,Smoke\n")
+    (tmp_path / "cut.chapters.csv").unlink()
+    write_video(tmp_path / "cut.mkv", shot(1, 8, fps=2), fps=2, chapters=[(0, 5, "One"), (5, 600, "Two")])
+    assert found(cuefuse.search("luxury hotel", tmp_path, pipeline="equal_spacing", workers=ONE_JOB)) == ["cut", "late"]
 
 
 def test_terms_in_any_script(tmp_path):

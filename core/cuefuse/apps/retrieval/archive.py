@@ -26,7 +26,7 @@ from cuefuse.extraction.cache import Cache
 from cuefuse.io.recordings.dataset import as_inputs
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.plugin.registry import Registry
-from cuefuse.timeline.segments import COMMERCIAL, clock
+from cuefuse.timeline.segments import COMMERCIAL, UNKNOWN, clock
 
 if TYPE_CHECKING:  # a search of an index that is up to date loads no pipeline
     from cuefuse.model.examples import Data
@@ -141,7 +141,7 @@ class Archive:
         """
 
         def ask(held: Holdings) -> list[list[Hit]]:
-            stories = held.passing(only) & np.array([label != COMMERCIAL for label in held.labels()], bool)
+            stories = held.passing(only) & ~np.isin(held.labels(), [COMMERCIAL, UNKNOWN])
             aired, longest = held.aired(), days * DAY_SECONDS
             linked = links(held.ranker, stories, aired, longest=longest, looseness=looseness)
             groups = linked_groups(linked, held.ranker.owners, aired, longest=longest)

@@ -12,13 +12,14 @@ from cuefuse.apps.retrieval.views import EARLY, TITLES, Job, View
 from cuefuse.base.arrays import Floats, State
 from cuefuse.base.errors import CuefuseError
 from cuefuse.extraction.cache import Cache
-from cuefuse.extraction.labels import labels_of
+from cuefuse.extraction.labels import ROUNDING, labels_of
 from cuefuse.io.recordings.broadcast import tagged
 from cuefuse.io.recordings.recording import Recording
 from cuefuse.model.pipeline import Pipeline
 from cuefuse.model.segmenter import Segmenter
 from cuefuse.timeline.corrections import whole_segmentation
-from cuefuse.timeline.segments import UNKNOWN
+from cuefuse.timeline.intervals import complement, union
+from cuefuse.timeline.segments import UNKNOWN, Segment, Segments
 from cuefuse.timeline.tracks import Series, Text, Track
 
 log = logging.getLogger(__name__)
@@ -101,6 +102,9 @@ def summary(segmenter: Segmenter, views: Mapping[str, View], job: Job, recording
         labels = None  # a file that was cut short still lists all its chapters, and nobody can correct those
         log.warning("%s Its own chapters are not used.", error)
     segments = whole_segmentation(labels, lambda: segmenter.quickly_titled(recording, cache))
+    if labels is not None:  # what is said outside them is mentioned all the same
+        gaps = complement(union([s.start for s in segments], [s.end for s in segments]), 0, source.info.duration)
+        segments = Segments([*segments, *(Segment(a, b, UNKNOWN) for a, b in gaps.tolist() if b - a >= ROUNDING)])
     stretches = np.reshape([(segment.start, segment.end) for segment in segments], (-1, 2))
     given = {(label.start, label.title) for label in labels or ()}
     titles = Text(stretches[:, 0], stretches[:, 1], [s.title if (s.start, s.title) in given else "" for s in segments])
