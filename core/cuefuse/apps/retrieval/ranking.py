@@ -28,6 +28,7 @@ class Ranker:
         """For each segment, the number of its recording."""
         self.firsts = np.cumsum(sizes, dtype=np.int64) - sizes
         """For each recording, the number of its first segment."""
+        self._joined: dict[int, State] = {}
         self.indexes, self.sizes, self.ids = cache(self._indexes), cache(self._sizes), cache(self._ids)
 
     def _ids(self, name: str) -> Array:
@@ -43,9 +44,13 @@ class Ranker:
         view, sizes, parts = self.views.views[name], self.sizes(name), self.parts[name]
         found: dict[str, TermIndex | VectorIndex] = {}
         for space in sorted({parts[owner]["space"] for owner in np.unique(self.owners[sizes > 0])}):
-            own = [part for part in parts if part["space"] == space]
-            own_sizes = sizes * np.array([part["space"] == space for part in parts])[self.owners]
-            found[space] = VectorIndex(own, own_sizes, view) if view.distance else TermIndex(own, own_sizes)
+            own = [part for part in parts if part["space"] == space and part["sizes"].any()]
+            if (first := own[0]["id"]) not in self._joined:  # views that keep the same in the index share it here too
+                keys = [key for key, value in own[0].items() if isinstance(value, np.ndarray)]
+                self._joined[first] = {key: np.concatenate([part[key] for part in own]) for key in keys}
+            is_own = np.array([part["space"] == space for part in parts])
+            joined = self._joined[first] | {"sizes": sizes * is_own[self.owners]}
+            found[space] = VectorIndex(joined, view) if view.distance else TermIndex(joined)
         return found
 
     def scores(self, columns: Iterable[tuple[str, Floats]], job: Literal["search", "similar"], among: Array) -> Floats:

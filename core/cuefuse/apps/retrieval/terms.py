@@ -3,7 +3,7 @@
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -60,9 +60,8 @@ def rarity(segments_with_term: Array | int, segments: int) -> Floats:
 class TermIndex:
     """Every segment's terms. A segment with no words gets NaN, since it is unknown how well it matches."""
 
-    def __init__(self, parts: Sequence[State], sizes: Array) -> None:
-        self._sizes = sizes
-        self._terms, self._counts = (np.concatenate([p[key] for p in parts if key in p]) for key in ("terms", "counts"))
+    def __init__(self, joined: State) -> None:
+        self._terms, self._counts, self._sizes = joined["terms"], joined["counts"], joined["sizes"]
         self._ends = np.cumsum(self._sizes)
         self._unknown = np.where(self._sizes > 0, 0.0, np.nan)
 

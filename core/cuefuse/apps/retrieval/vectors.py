@@ -1,6 +1,5 @@
 """Compares segments by the rows of a Series, with a distance plugin."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -41,11 +40,11 @@ def pool_rows(series: Series, stretches: Floats, view: View) -> State:
 class VectorIndex:
     """The vectors of the segments that one extractor described. The others have `sizes` of 0."""
 
-    def __init__(self, parts: Sequence[State], sizes: Array, view: View) -> None:
+    def __init__(self, joined: State, view: View) -> None:
         assert view.distance
-        self._distance, self._sizes = view.distance, sizes
-        self._vectors, self._times = (np.concatenate([part[key] for part in parts]) for key in ("vectors", "times"))
-        self._known, self._firsts = sizes > 0, np.cumsum(sizes) - sizes
+        self._distance = view.distance
+        self._vectors, self._times, self._sizes = joined["vectors"], joined["times"], joined["sizes"]
+        self._known, self._firsts = self._sizes > 0, np.cumsum(self._sizes) - self._sizes
         # Shrunk, since the mean of a few segments is more of each one than of what they have in common.
         self._centre = self._vectors.sum(axis=0) / (len(self._vectors) + 10) if view.centred else 0
         self._centred = self._vectors - self._centre if view.centred else self._vectors
