@@ -21,8 +21,11 @@ from cuefuse.plugin.extractor import Extractor
 from cuefuse.plugin.wants import Needs
 from cuefuse.timeline.tracks import Track
 from cuefuse.timeline.trackset import Tracks
+from cuefuse.toolkit.process import free_large_blocks_at_once, return_freed_memory
 
 MAX_PASSES = 8
+LONG = 3600.0
+"""Seconds of recording from which the memory that a pass frees is worth the time to give it back."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ class Extraction:
         running: dict[Future[list[Stored]], list[Job]] = {}
         pool = ThreadPoolExecutor(MAX_PASSES)
         with recording.named_in_errors():
+            if is_long := recording.media and plan.source.info.duration > LONG:
+                free_large_blocks_at_once()
             try:
                 while not plan.settle(wanted):
                     for jobs in into_passes(plan.take_ready()):
@@ -49,6 +54,8 @@ class Extraction:
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         for job, stored in zip(running.pop(future), future.result(), strict=True):
                             plan.finish(job.extractor, stored)
+                    if is_long:
+                        return_freed_memory()
             finally:
                 stop.set()
                 pool.shutdown(wait=sys.exc_info()[0] is not KeyboardInterrupt, cancel_futures=True)
@@ -62,7 +69,7 @@ class _Plan:
         self.extraction = extraction
         self.source = source
         self.settled: dict[str, tuple[Track, str] | None] = {}  # each track and its digest; None when absent
-        self.results: dict[int, Stored | None] = {}  # by the extractor's id; None when it was skipped
+        self.results: dict[int, dict[str, tuple[Track, str]]] = {}  # by the extractor's id
         self.started: set[int] = set()
         self.ready: list[Job] = []
 
@@ -75,7 +82,8 @@ class _Plan:
         return ready
 
     def finish(self, extractor: Extractor, stored: Stored | None) -> None:
-        self.results[id(extractor)] = stored
+        states, digest = stored or ({}, "")
+        self.results[id(extractor)] = {name: (Track.from_state(state), digest) for name, state in states.items()}
 
     def settle(self, names: Iterable[str], above: tuple[str, ...] = ()) -> bool:
         """Whether each track is now known to be present or absent. What can start meanwhile is put in `ready`."""
@@ -93,8 +101,8 @@ class _Plan:
                 self._prepare(extractor, (*above, name))
             if id(extractor) not in self.results:
                 return False
-            if (stored := self.results[id(extractor)]) and name in stored.state:
-                self.settled[name] = Track.from_state(stored.state[name]), stored.digest
+            if found := self.results[id(extractor)].get(name):
+                self.settled[name] = found
                 return True
         self.settled[name] = None
         return True

@@ -7,6 +7,7 @@ import platform
 ENVIRONMENT = {"OPENBLAS_THREAD_TIMEOUT": os.environ.get("OPENBLAS_THREAD_TIMEOUT", "4")}
 """Read when numpy loads. Idle BLAS threads would otherwise spin, and take cores from decoding and Whisper."""
 
+_IS_GLIBC = platform.libc_ver()[0] == "glibc"
 _is_ours = False
 
 
@@ -16,9 +17,25 @@ def own_process() -> None:
     os.environ.update(ENVIRONMENT)
 
 
+def _tune_allocator(*, kept: int, mapped_from: int, arenas: int = 0) -> None:
+    """glibc keeps up to `kept` freed bytes, and gives back at once any block of `mapped_from` bytes."""
+    if _is_ours and _IS_GLIBC:
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        for parameter, value in ((trim_threshold, kept), (mmap_threshold, mapped_from), (arena_max, arenas)):
+            ctypes.CDLL(None).mallopt(parameter, value)
+
+
 def keep_freed_memory() -> None:
     """Whisper's encoder frees 72 MB in each layer. glibc would hand it back and fault it in again: 40% of its time."""
-    if _is_ours and platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
-        for parameter, value in ((trim_threshold, 2**28), (mmap_threshold, 2**28), (arena_max, 1)):
-            ctypes.CDLL(None).mallopt(parameter, value)
+    _tune_allocator(kept=2**28, mapped_from=2**28, arenas=1)
+
+
+def free_large_blocks_at_once() -> None:
+    """Opening a long MP4 leaves as much again as its index behind, which glibc would keep for that thread alone."""
+    _tune_allocator(kept=2**24, mapped_from=2**22)
+
+
+def return_freed_memory() -> None:
+    """It changes no setting, so a host program gets it too."""
+    if _IS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)

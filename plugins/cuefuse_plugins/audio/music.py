@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from cuefuse import Floats, Gives, Inputs, Spans, intervals
-from cuefuse.toolkit.framing import Listener, samples, sliding, spans_from
+from cuefuse.toolkit.framing import Listener, gathered, samples, sliding, spans_from
 from cuefuse_plugins.audio.music_features import music_features
 
 WEIGHTS = Path(__file__).with_name("music.npz")
@@ -16,8 +16,7 @@ NO_MUSIC, MUSIC, SPEECH_OVER_MUSIC = range(3)
 
 def described(sound: Iterable[Floats]) -> Floats:
     """What the network is shown of each second: its features, averaged with those of its neighbours."""
-    batches = list(music_features(sound))
-    return np.asarray(sliding(np.concatenate(batches, dtype=np.float32), 3).mean(axis=-1)) if batches else np.empty(0)
+    return np.asarray(sliding(gathered(music_features(sound)), 3).mean(axis=-1))
 
 
 def _probabilities(features: Floats) -> Floats:

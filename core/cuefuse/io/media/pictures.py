@@ -21,6 +21,8 @@ from cuefuse.timeline.intervals import runs
 Views = Generator[tuple[Frame, ...], None, None]
 
 _MOST_LANES = 4
+_MOST_INDEXED = 1_000_000
+"""Pictures, over all lanes. Each lane opens the file, and FFmpeg keeps an MP4's whole index: 13 MB an hour."""
 _SPARSE = 0.1
 """Each lane reads the whole file. Where less than this share is decoded, that is much of the work."""
 _BYTES_AHEAD = 32 * 2**20
@@ -45,7 +47,8 @@ class PictureDecode:
         """
         decode = replace(self, anchors_suffice=self._passes_trial(wanted))
         is_sparse = self.index.needed_for(wanted).mean() < _SPARSE
-        lanes = self.index.dealt(wanted, min(max(threads // 2, 1) if is_sparse else threads, _MOST_LANES))
+        most = min(threads // 2 if is_sparse else threads, _MOST_LANES, _MOST_INDEXED // max(len(wanted), 1))
+        lanes = self.index.dealt(wanted, max(most, 1))
         depth = int(np.clip(_BYTES_AHEAD // sum(2 * want.width**2 for want in self.wants), 2, 256))
         with ExitStack() as stack:
             streams = [decode._lane(lane, 1 if is_sparse else threads // len(lanes)) for lane in lanes]
