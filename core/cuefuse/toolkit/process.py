@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import sys
 
 ENVIRONMENT = {"OPENBLAS_THREAD_TIMEOUT": os.environ.get("OPENBLAS_THREAD_TIMEOUT", "4")}
 """Read when numpy loads. Idle BLAS threads would otherwise spin, and take cores from decoding and Whisper."""
@@ -15,6 +16,7 @@ def own_process() -> None:
     global _is_ours
     _is_ours = True
     os.environ.update(ENVIRONMENT)
+    sys.setswitchinterval(0.0005)  # a decoder needs the interpreter for an instant after each packet
 
 
 def _tune_allocator(*, kept: int, mapped_from: int, arenas: int = 0) -> None:

@@ -23,8 +23,8 @@ Views = Generator[tuple[Frame, ...], None, None]
 _MOST_LANES = 4
 _MOST_INDEXED = 1_000_000
 """Pictures, over all lanes. Each lane opens the file, and FFmpeg keeps an MP4's whole index: 13 MB an hour."""
-_SPARSE = 0.1
-"""Each lane reads the whole file. Where less than this share is decoded, that is much of the work."""
+_SPARSE = 0.05
+"""Each lane reads the whole file. Where less than this share of its bytes is decoded, that is much of the work."""
 _BYTES_AHEAD = 32 * 2**20
 _DRAFT_WIDTH = 256
 """Codecs that can (MPEG-2, DV, JPEG) decode a draft at a half, a quarter or an eighth of its size, down to this."""
@@ -46,7 +46,7 @@ class PictureDecode:
         Groups of pictures stand alone, so they are dealt out to lanes, each with a decoder and a thread of its own.
         """
         decode = replace(self, anchors_suffice=self._passes_trial(wanted))
-        is_sparse = self.index.needed_for(wanted).mean() < _SPARSE
+        is_sparse = self.index.sizes[self.index.needed_for(wanted)].sum() < _SPARSE * self.index.sizes.sum()
         most = min(threads // 2 if is_sparse else threads, _MOST_LANES, _MOST_INDEXED // max(len(wanted), 1))
         lanes = self.index.dealt(wanted, max(most, 1))
         depth = int(np.clip(_BYTES_AHEAD // sum(2 * want.width**2 for want in self.wants), 2, 256))
