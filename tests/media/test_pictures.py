@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cuefuse import Frames
+from cuefuse import Frame, Frames
 from cuefuse.io.media.file import Media
+from cuefuse.io.media.pictures import decoded_pictures
+from cuefuse.io.media.seeking import PacketReader
 from tests.media.reading import number_of, numbered, seen
 from tests.synthetic import scene, shot, write_video
 
@@ -46,6 +48,20 @@ def test_chosen_frames_equal_those_of_a_whole_decode(counting, numbers, threads)
     chosen = seen(path, at=np.array([frame.time + 0.01 for frame in expected]), threads=threads)
     assert [frame.time for frame in chosen] == [frame.time for frame in expected]
     assert all(np.array_equal(a.pixels, b.pixels) for a, b in zip(chosen, expected, strict=True))
+
+
+@pytest.mark.parametrize(("parts", "opened"), [(1, 1), (2, 2)])
+def test_a_jump_that_a_joined_capture_misleads_is_made_good(tmp_path, parts, opened):
+    pieces = (
+        write_video(tmp_path / "part.ts", frames).read_bytes() for frames in np.split(np.array(numbered(250)), parts)
+    )
+    (path := tmp_path / "joined.ts").write_bytes(b"".join(pieces))
+    media, openings = Media(path), []
+    times, index = media.packets().starts[[60, 180, 240]], media.index()
+    with PacketReader(lambda: openings.append(1) or media.open(), index) as reader:
+        pictures = decoded_pictures(reader, index, index.select(Frames(), None, times))
+        shown = [Frame(0, picture.to_ndarray(format="gray"), False) for _, picture in pictures]
+    assert (list(map(number_of, shown)), len(openings)) == ([60, 180, 240], opened)
 
 
 def test_headers_that_come_only_once_serve_later_groups(tmp_path):

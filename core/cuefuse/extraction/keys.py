@@ -3,6 +3,9 @@
 import hashlib
 import importlib
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 from cuefuse.base.digests import file_stamp, key_of
@@ -17,20 +20,35 @@ from cuefuse.plugin.registry import Registry
 SETTLED_SECONDS = 2.0
 """The coarsest clock of a file system: a file written this recently could change again and keep its time."""
 SMALL_BYTES = 2**20
+BLOCK_BYTES = 2**22
+"""With the small blocks of `hashlib.file_digest`, a thread mostly waits for the interpreter."""
 
 
-def file_digest(path: Path, cache: Cache) -> str:
-    """A checksum of the content. A large file is read again only when its size or times have changed."""
+def file_digest(path: Path, cache: Cache, meanwhile: Callable[[], object] = lambda: None) -> str:
+    """A checksum of the content. A large file is read again only when its size or times have changed.
+
+    `meanwhile` is work that a new file will need, and runs beside the reading. Its errors are left to whoever needs it.
+    """
 
     def read() -> dict[str, str]:
+        digest = hashlib.sha256()
         with path.open("rb") as file:
-            return {"sha256": hashlib.file_digest(file, "sha256").hexdigest()}
+            while block := file.read(BLOCK_BYTES):
+                digest.update(block)
+        return {"sha256": digest.hexdigest()}
+
+    def read_anew() -> dict[str, str]:
+        with ThreadPoolExecutor(1) as pool:
+            reading = pool.submit(read)
+            with suppress(CuefuseError):
+                meanwhile()
+            return reading.result()
 
     try:
         stat = path.stat()
         if stat.st_size < SMALL_BYTES or abs(time.time() - stat.st_ctime) < SETTLED_SECONDS:
             return read()["sha256"]
-        return str(cache.remember("facts", key_of("file", *file_stamp(path.resolve())), read)["sha256"])
+        return str(cache.remember("facts", key_of("file", *file_stamp(path.resolve())), read_anew)["sha256"])
     except OSError as error:
         raise CuefuseError(f"{path}: cannot be read: {error.strerror}.") from error
 

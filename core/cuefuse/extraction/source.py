@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from importlib.metadata import distributions
 from pathlib import Path
 
-from cuefuse.base.digests import key_of
+from cuefuse.base.digests import file_stamp, key_of
 from cuefuse.base.errors import CuefuseError
 from cuefuse.base.version import __version__
 from cuefuse.extraction.cache import Cache
@@ -28,7 +28,7 @@ MAX_HOURS = 100
 
 
 @lru_cache(maxsize=1)
-def _media(path: Path, sound_track: int | None, channel: Channel | None, content: str | None) -> Media:
+def _media(path: Path, sound_track: int | None, channel: Channel | None, stamp: object) -> Media:
     """Choosing a preset and running it each open the recording, and share one survey of it."""
     return Media(path, sound_track=sound_track, channel=channel)
 
@@ -43,8 +43,9 @@ class Source:
 
     @cached_property
     def media(self) -> Media:
-        assert self.recording.media is not None
-        return _media(self.recording.media, self.recording.sound_track, self.recording.channel, self.media_key)
+        path = self.recording.media
+        assert path is not None
+        return _media(path, self.recording.sound_track, self.recording.channel, file_stamp(path))
 
     @cached_property
     def transcript(self) -> Text:
@@ -59,7 +60,11 @@ class Source:
     @cached_property
     def media_key(self) -> str | None:
         path, heard = self.recording.media, (self.recording.sound_track, self.recording.channel)
-        return key_of(DECODING_VERSION, file_digest(path, self._cache), heard) if path else None
+        return (
+            key_of(DECODING_VERSION, file_digest(path, self._cache, lambda: self.media.probe()), heard)
+            if path
+            else None
+        )
 
     @cached_property
     def transcript_key(self) -> str | None:

@@ -31,6 +31,7 @@ from cuefuse.base.errors import CuefuseError
 from cuefuse.io.media.demuxer import RAW_TAGS, Demuxer, Packet
 from cuefuse.io.media.file import Media
 from cuefuse.io.media.pictures import decoded_pictures
+from cuefuse.io.media.seeking import PacketReader
 from cuefuse.io.outputs import Outputs
 from cuefuse.plugin.streams import Frames
 from cuefuse.timeline.intervals import union
@@ -127,8 +128,8 @@ class _Input:
 
     def _frames(self, stream: Stream) -> Iterator[tuple[float, Stream, Any]]:
         index = self.media.index()
-        with self.media.open() as source:
-            for number, frame in decoded_pictures(source, index, index.select(Frames(), self._kept, None)):
+        with PacketReader(self.media.open, index) as reader:
+            for number, frame in decoded_pictures(reader, index, index.select(Frames(), self._kept, None)):
                 self.rotation = frame.rotation
                 yield float(index.times[number]), stream, frame
 

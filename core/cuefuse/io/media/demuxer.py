@@ -147,6 +147,12 @@ class Demuxer:
                     self.damage.report(time)
                 yield time, packet
 
+    def picture_packets(self) -> Iterator[Packet]:
+        """From where the file stands, as they are stamped. The survey has told of any damage."""
+        for stream in self.container.streams:
+            stream.discard = Discard.default if stream is self.picture else Discard.all
+        return (packet for packet in self._read({}) if packet.stream is self.picture)
+
     def _read(self, ends: dict[int, float]) -> Iterator[Packet]:
         failures = 0
         while failures < _FAILED_READS:
@@ -160,7 +166,8 @@ class Demuxer:
                 return
             except av.FFmpegError:
                 failures += 1
-                self.damage.report(max(ends.values()))
+                if ends:
+                    self.damage.report(max(ends.values()))
 
     def decode(self, stream: av.AudioStream | av.VideoStream, packet: "Packet | None", time: float) -> list[Any]:
         """The frames that this packet completes, none if it is damaged. None drains the decoder."""

@@ -20,14 +20,16 @@ _TURN, _SAMPLE, _EARLY = 60, 24, 3000
 class PictureIndex:
     """One entry a coded picture, in decoding order. `times` are seconds.
 
-    `of_packet` gives each packet's picture, as two fields may come in a packet each. AVI and bare streams do not say
-    when a picture is shown: where pictures are also reordered, `stamped` is false and `times` are in decoding order.
+    `of_packet` gives each packet's picture, as two fields may come in a packet each. `positions` has the byte of each
+    packet that opens a key frame, where that tells it from others, and else -1. AVI and bare streams do not say when a
+    picture is shown: where pictures are also reordered, `stamped` is false and `times` are in decoding order.
     """
 
     times: Floats
     sizes: Array
     keys: Array
     of_packet: Array
+    positions: Array
     stamped: bool
 
     def series(self) -> Series:

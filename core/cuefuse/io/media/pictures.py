@@ -3,18 +3,18 @@
 import heapq
 import itertools
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 import av
 import numpy as np
 
 from cuefuse.base.arrays import Array
-from cuefuse.io.media.demuxer import Demuxer
 from cuefuse.io.media.index import PictureIndex
 from cuefuse.io.media.scaling import Scaler
+from cuefuse.io.media.seeking import Opener, PacketReader
 from cuefuse.plugin.streams import Frame, Frames
 from cuefuse.timeline.intervals import runs
 
@@ -35,7 +35,7 @@ _WORTH_A_TRIAL = 500
 class PictureDecode:
     """One decode for several wants. With `anchors_suffice`, B-frames are left out even where others refer to them."""
 
-    open: Callable[[], AbstractContextManager[Demuxer]]
+    open: Opener
     index: PictureIndex
     wants: Sequence[Frames]
     anchors_suffice: bool = False
@@ -65,8 +65,8 @@ class PictureDecode:
         return len(full) == len(quick) > 1 and all(same)
 
     def _lane(self, wanted: Array, threads: int) -> Views:
-        with self.open() as source:
-            stream = source.picture
+        with PacketReader(self.open, self.index) as reader:
+            stream = reader.source.picture
             assert stream
             decoder = stream.codec_context
             aspect = (decoder.width or 16) / (decoder.height or 9) * float(stream.sample_aspect_ratio or 1)
@@ -75,28 +75,31 @@ class PictureDecode:
             if self.wants[0].draft:
                 halvings = min(max(decoder.width // _DRAFT_WIDTH, 1).bit_length() - 1, 3)
                 decoder.options = {"skip_loop_filter": "all", "flags2": "+fast", "lowres": str(halvings)}
-            for number, picture in decoded_pictures(source, self.index, wanted, anchors_suffice=self.anchors_suffice):
+            for number, picture in decoded_pictures(reader, self.index, wanted, anchors_suffice=self.anchors_suffice):
                 time, is_key = max(float(self.index.times[number]), 0.0), bool(self.index.keys[number])
                 pixels = {want: scale(picture) for want, scale in scalers.items()}
                 yield tuple(Frame(time, pixels[want].copy(), is_key) for want in self.wants)
 
 
 def decoded_pictures(
-    source: Demuxer, index: PictureIndex, wanted: Array, *, anchors_suffice: bool = False
+    reader: PacketReader, index: PictureIndex, wanted: Array, *, anchors_suffice: bool = False
 ) -> Iterator[tuple[int, av.VideoFrame]]:
     """The wanted pictures in order of time, with their numbers in the index."""
-    stream = source.picture
+    source, stream = reader.source, reader.source.picture
     assert stream
     decoder = stream.codec_context
     left_out = index.idle(wanted) & anchors_suffice
-    packets, position, latest = source.packets([stream]), 0, -np.inf
+    latest = -np.inf
     needed = index.needed_for(wanted)
     needed[index.keys.argmax()] = True  # it may alone hold the headers, or name an old encoder whose bugs need undoing
     for first, stop in runs(needed[index.of_packet]).tolist():
-        run = (packet for _, packet in itertools.islice(packets, first - position, stop - position))
         numbers = index.of_packet[first:stop].tolist()
-        fed = ((number, packet) for number, packet in zip(numbers, run, strict=False) if not left_out[number])
-        shown, position = numbers[0] - 1, stop
+        fed = (
+            (number, packet)
+            for number, packet in zip(numbers, reader.run(first, stop), strict=False)
+            if not left_out[number]
+        )
+        shown = numbers[0] - 1
         for number, packet in itertools.chain(fed, [(numbers[-1], None)]):
             if packet is not None:
                 packet.pts = packet.dts = number  # the decoder hands these on to the picture

@@ -80,6 +80,7 @@ class _Indexer:
     def __init__(self, stream: av.VideoStream | None) -> None:
         self._times, self._sizes, self._keys, self._of_packet = array("d"), array("q"), array("b"), array("q")
         self._longest_field, self._awaits_field, self._reorders, self._stamped = 0.0, False, False, False
+        self._positions, self._furthest = array("q"), -1
         self._keys_tried: list[bool] = []
         if stream is not None:
             decoder = stream.codec_context
@@ -99,6 +100,9 @@ class _Indexer:
             self._awaits_field = is_field
             if packet.is_keyframe and not is_field:
                 self._try_key(packet)
+        position = packet.pos or -1
+        self._positions.append(position if packet.is_keyframe and position > self._furthest else -1)
+        self._furthest = max(self._furthest, position)
         self._of_packet.append(len(self._times) - 1)
         self._stamped = self._stamped or (packet.pts is not None and packet.stream.container.format.name != "avi")
 
@@ -118,5 +122,5 @@ class _Indexer:
             keys[keys.argmax() + 1 :] = False
         keys[:1] |= not keys.any()
         stamped = self._stamped or not self._reorders
-        sizes, of_packet = np.array(self._sizes), np.array(self._of_packet)
-        return PictureIndex(times if stamped else np.sort(times), sizes, keys, of_packet, stamped)
+        sizes, of_packet, positions = map(np.array, (self._sizes, self._of_packet, self._positions))
+        return PictureIndex(times if stamped else np.sort(times), sizes, keys, of_packet, positions, stamped)
