@@ -24,8 +24,8 @@ from cuefuse.timeline.trackset import Tracks
 from cuefuse.toolkit.process import free_large_blocks_at_once, return_freed_memory
 
 MAX_PASSES = 8
-LONG = 3600.0
-"""Seconds of recording from which the memory that a pass frees is worth the time to give it back."""
+LONG, VERY_LONG = 3600.0, 4 * 3600.0
+"""Seconds of media. Past the first, what a pass frees is given back. Past the second, passes take turns at memory."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,11 @@ class Extraction:
         """Those of the named tracks that are present. Each pass starts as soon as it has the tracks that it needs."""
         plan, wanted, stop = _Plan(self, self.source(recording)), list(names), Event()
         running: dict[Future[list[Stored]], list[Job]] = {}
-        pool = ThreadPoolExecutor(MAX_PASSES)
         with recording.named_in_errors():
-            if is_long := recording.media and plan.source.info.duration > LONG:
+            seconds = plan.source.info.duration if recording.media else 0.0
+            if seconds > LONG:
                 free_large_blocks_at_once()
+            pool = ThreadPoolExecutor(1 if seconds > VERY_LONG else MAX_PASSES)
             try:
                 while not plan.settle(wanted):
                     for jobs in into_passes(plan.take_ready()):
@@ -54,7 +55,7 @@ class Extraction:
                     for future in wait(running, return_when=FIRST_COMPLETED).done:
                         for job, stored in zip(running.pop(future), future.result(), strict=True):
                             plan.finish(job.extractor, stored)
-                    if is_long:
+                    if seconds > LONG:
                         return_freed_memory()
             finally:
                 stop.set()

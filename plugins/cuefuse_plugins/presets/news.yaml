@@ -7,7 +7,7 @@ extractors:
   screen_text: false
   speech: {quick: true}
   # Cuts are put on their frame where a story or a break may start. Elsewhere they are estimated.
-  worth_seeing: {share: 0.18}
+  worth_seeing: {share: 0.13}
   changes: {rate: 1}
   stills: {every: 5, apart: 3}
 fast:

@@ -21,7 +21,7 @@ from cuefuse.timeline.intervals import runs
 Views = Generator[tuple[Frame, ...], None, None]
 
 _MOST_LANES = 4
-_MOST_INDEXED = 1_000_000
+_MOST_INDEXED = 2_500_000
 """Pictures, over all lanes. Each lane opens the file, and FFmpeg keeps an MP4's whole index: 13 MB an hour."""
 _SPARSE = 0.05
 """Each lane reads the whole file. Where less than this share of its bytes is decoded, that is much of the work."""
