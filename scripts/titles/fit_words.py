@@ -1,6 +1,5 @@
 """Print the weights of the two models of which words a title holds: python -m scripts.titles.fit_words DATA"""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -8,15 +7,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.titles import HELD_OUT, labels_and_sentences, unigrams
+from benchmarks.titles import labels_and_sentences, unigrams
 from cuefuse import Dataset
 from cuefuse_plugins.titlers.casing import Spelling
-from cuefuse_plugins.titlers.digest import digests
 from cuefuse_plugins.titlers.keyphrases import Passage
 from cuefuse_plugins.titlers.passages import passages_of, said_in, tokens_of
-
-LEFT_OUT = re.compile("|".join(["wan-show|changelog-friends|ship-it|ethereum.*", *HELD_OUT]))
-"""Besides those held out, the shows whose titles are jokes, numbered topics or agenda items."""
+from scripts.titles.examples import SETS, chapters, labels
 
 
 def alone(data: Path) -> Iterator[tuple[str, Passage]]:
@@ -27,11 +23,9 @@ def alone(data: Path) -> Iterator[tuple[str, Passage]]:
 
 
 def in_context(data: Path) -> Iterator[tuple[str, Passage]]:
-    for recording in Dataset(data / "timelines" / "shows" / "train"):
-        if not LEFT_OUT.fullmatch(recording.group or ""):
-            segments, sentences = labels_and_sentences(recording)
-            found, _ = digests(said_in(segments, sentences))
-            yield from ((segment.title, digest.passage) for segment, digest in zip(segments, found, strict=True))
+    for chapter in chapters(data, SETS[:2]):
+        written = labels("labels.csv").get(chapter.key, {}).get("title")
+        yield from ((title, chapter.digest.passage) for title in (written, *chapter.titles) if title)
 
 
 def fitted(titled: Iterable[tuple[str, Passage]]) -> str:

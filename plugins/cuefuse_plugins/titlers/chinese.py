@@ -1,9 +1,7 @@
-"""Key terms in Chinese: the noun phrases that set a segment apart, found with a word segmenter."""
+"""Key terms in Chinese: the noun phrases that a segment is about, found with a word segmenter."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from cuefuse_plugins.titlers.lexicon import stop_words
 
@@ -17,6 +15,8 @@ _VAGUE = re.compile(
 )
 LONGEST, MOST_TERMS = 3, 5
 """Words in a term, and terms of a segment."""
+EARLY = 100
+"""A term said after this many characters counts half as much as one said at once."""
 
 
 def noun_phrases(text: str) -> Iterator[str]:
@@ -33,24 +33,18 @@ def noun_phrases(text: str) -> Iterator[str]:
             yield from ("".join(run[first:]) for first in range(len(run)))
 
 
-def _terms(text: str, counts: Counter[str], spread: Counter[str], segments: int) -> list[str]:
+def chinese_terms(text: str) -> list[str]:
+    """A segment's best terms, less any that shares two characters with a better one."""
+
     def merit(phrase: str) -> float:
-        """Said often and early, long, and seldom said elsewhere. The powers were chosen on shows-zh/train."""
-        rarity = math.log((segments + 1) / spread[phrase])
-        length = 2 if phrase.isascii() else min(len(phrase), 5)
-        return float(rarity**0.25 * (1 + math.log(counts[phrase])) * length**0.5 / math.log(text.find(phrase) + 5))
+        """Long, and said often and early. The numbers were chosen on shows-zh/train."""
+        uses = sum(1 / (1 + found.start() / EARLY) for found in re.finditer(re.escape(phrase), text))
+        return float(uses * (2 if phrase.isascii() else min(len(phrase), 6)) ** 1.5)
 
     chosen: list[str] = []
-    for phrase in sorted(counts, key=merit, reverse=True):
+    for phrase in sorted(dict.fromkeys(noun_phrases(text)), key=merit, reverse=True):
         said = "".join(chosen)
         is_new = not any(phrase[at : at + 2] in said for at in range(len(phrase) - 1))
         if is_new and len(chosen) < MOST_TERMS:
             chosen.append(phrase)
     return chosen
-
-
-def chinese_terms(texts: Sequence[str]) -> list[list[str]]:
-    """For each segment's text, its best terms, less any that shares two characters with a better one."""
-    counts = [Counter(noun_phrases(text)) for text in texts]
-    spread = Counter(phrase for each in counts for phrase in each)
-    return [_terms(text, each, spread, len(texts)) for text, each in zip(texts, counts, strict=True)]

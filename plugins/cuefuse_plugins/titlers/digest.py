@@ -12,14 +12,19 @@ from cuefuse_plugins.titlers.passages import tokens_of
 from cuefuse_plugins.titlers.salience import passages_in_context
 from cuefuse_plugins.titlers.tidying import tidied
 
-WORDS, KEYPHRASES = 80, 5
+WORDS, KEYPHRASES = 72, 5
 """The size of a digest. The generator's time grows with it."""
 SAID_AGAIN = 0.35
 """What a word is still worth once a chosen sentence holds it."""
 OPENING, OPENING_WORDS, QUESTION = 0.7, 60, 1.3
 """The gain of a segment's first sentence, the words over which that halves, and the weight of a question."""
-_GREETING = re.compile(r"(?i)\b(?:good (?:morning|evening)|welcome (?:back )?to(?: [\w'-]+){1,6})[,.!]")
-"""It would have the segment called after the show."""
+_PADDING = re.compile(
+    r"(?i)\b(?:good (?:morning|evening)|welcome (?:back )?to(?: [\w'-]+){1,6})[,.!]"
+    r"|\b(?:I (?:think|guess|mean|feel like)|really|just|very|definitely|essentially|a little bit|kinda|yeah"
+    r"|(?<!what )(?<!this )(?<!that )(?<!any )(?:kind|sort) of"
+    r"|(?<!look )(?<!looks )(?<!feel )(?<!would )(?<!'d )(?<!\bI )(?<!you )(?<!n't )like)(?![\w'-]),?"
+)
+"""A greeting would have the segment called after the show, and hedges take the room of words that tell something."""
 
 
 def telling_sentences(sentences: Sequence[str], passage: Passage, budget: int) -> list[str]:
@@ -69,7 +74,7 @@ class Digest:
 
 def digests(said: Sequence[Sequence[str]], words: int = WORDS) -> tuple[list[Digest], Spelling]:
     """A digest of each segment's English sentences, and how the recording spells its words."""
-    clean = [[tidied(_GREETING.sub("", sentence), "en") for sentence in sentences] for sentences in said]
+    clean = [[tidied(_PADDING.sub("", sentence), "en") for sentence in sentences] for sentences in said]
     written = tokens_of(clean)
     spelling = Spelling(written, "en")
     found = []

@@ -15,6 +15,8 @@ _ASIDES = re.compile(
 )
 """Words of the programme itself, rather than of its subjects."""
 
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|ions?|ers?|ies|es|'s|[esy])$")
+
 COUNTS_FILE = "english.tsv"
 RAREST = 7.0
 
@@ -38,6 +40,11 @@ ADJECTIVE = WordStatistics(RAREST - 2, 0.2, 0.2)
 def tokens(sentence: str) -> list[str]:
     """Words as they are written, and each mark of punctuation."""
     return _TOKEN.findall(_UNSAID.sub(",", sentence.replace("’", "'")))
+
+
+def stem_of(word: str) -> str:
+    """What the forms of a lower-case word share: at most six letters, with no English ending."""
+    return _SUFFIX.sub("", word)[:6]
 
 
 @cache

@@ -30,7 +30,7 @@ def _german_nouns(words: Sequence[str], spelling: Spelling) -> list[str]:
 def _terms(said: Sequence[Sequence[str]], language: str) -> list[list[str]]:
     if lacks_spaces(language):
         texts = ["\n".join(sentences) for sentences in said]
-        return chinese_terms(texts) if language == "zh" else unspaced_terms(texts, language)
+        return list(map(chinese_terms, texts)) if language == "zh" else unspaced_terms(texts, language)
     written = tokens_of([[tidied(sentence, language) for sentence in sentences] for sentences in said])
     spelling = Spelling(written, language)
     if language == "de" and any(word.istitle() for word in map(spelling.usual, map(str.lower, chain(*written)))):

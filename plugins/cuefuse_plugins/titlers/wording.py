@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from cuefuse_plugins.titlers.lexicon import english
+from cuefuse_plugins.titlers.lexicon import english, stem_of
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?i)'(?:s|t|re|ve|ll|d|m)\b")
 _INITIAL_DOT = re.compile(r"(?<=\b[^\W\d])\.(?=[^\W\d]\b)")
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ing|ed|ions?|ers?|ies|es|[esy])$")
 _UNFIT = re.compile(
     r"(?i)\b(u+[hm]+|erm|yeah|okay|kinda|gonna|wanna|cuz|stuff|you know|i mean|(?:sort|kind) of$"
     r"|\w*(?:fuck|shit|bitch|nigg)\w*|ass(?:hole)?|topics:|^welcome|i'(?:m|ve)|my)(?!\w)"
@@ -21,8 +20,8 @@ _FRAMING = re.compile(
     r"|danger|path|prediction|problem|question|risk|role|thought|tip|update|work|make|help|need)s?"
 )
 """Words that a title may add to those said. The generator's capitals cannot be trusted to tell which are names."""
-EVERYDAY, STEM = 2.0, 6
-"""Words less rare than EVERYDAY tell nothing of a subject. Words that share STEM letters count as one."""
+EVERYDAY = 2.0
+"""Words less rare than this tell nothing of a subject."""
 
 
 def words_in(text: str) -> list[str]:
@@ -39,10 +38,6 @@ def _is_gerund(word: str) -> bool:
     return word.endswith("ing") and word in english() and any(verb in english() for verb in verbs)
 
 
-def _stem(word: str) -> str:
-    return _SUFFIX.sub("", word)[:STEM]
-
-
 class SpokenWords:
     """The words of a segment, which its title has to rest on."""
 
@@ -50,7 +45,7 @@ class SpokenWords:
         self._words = {
             word.lower().removesuffix("s") for text in sentences for word in words_in(text.replace("’", "'"))
         }
-        self._stems = set(map(_stem, self._words))
+        self._stems = set(map(stem_of, self._words))
 
     def _allows(self, word: str, *, first: bool) -> bool:
         lower = word.lower()
@@ -58,14 +53,14 @@ class SpokenWords:
             return True
         if not (word.islower() or (first and word.istitle())) or not word.isalpha():
             return False
-        is_inflected = _stem(lower) in self._stems and (word.islower() or lower.endswith("ing"))
+        is_inflected = stem_of(lower) in self._stems and (word.islower() or lower.endswith("ing"))
         return is_inflected or _is_everyday(lower) or _is_gerund(lower) or bool(_FRAMING.fullmatch(lower))
 
     def supports(self, title: str) -> bool:
         """Names and numbers must have been said. So must most of the rest, though perhaps in another form."""
         words = words_in(title)
         subjects = [w for w in map(str.lower, words) if not _is_everyday(w) and not _FRAMING.fullmatch(w)]
-        said = sum(_stem(word) in self._stems for word in subjects)
+        said = sum(stem_of(word) in self._stems for word in subjects)
         return 2 * said >= max(len(subjects), 1) and all(self._allows(w, first=not at) for at, w in enumerate(words))
 
 
@@ -73,7 +68,7 @@ def reads_well(title: str) -> bool:
     """It has no filler or swearing, does not break off, and does not say one thing twice."""
     # A compound such as "end-to-end" may repeat within itself.
     words = (word for compound in title.lower().split() for word in set(words_in(compound)))
-    stems = Counter(_stem(word) for word in words if not _is_everyday(word))
+    stems = Counter(stem_of(word) for word in words if not _is_everyday(word))
     sides = [side.strip().removesuffix("s") for side in re.split(r" (?:and|vs\.?|or) ", title.lower())]
     repeats = len(set(sides)) < len(sides) or (max(stems.values(), default=0) > 1 and " vs" not in title)
     return not (repeats or title.count('"') % 2 or _UNFIT.search(title) or _DANGLING.search(title))
