@@ -9,6 +9,7 @@ import argparse
 import csv
 import random
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -79,19 +80,23 @@ def titles_by(
 
 
 def compared(data: Path, names: Sequence[str]) -> Iterator[tuple[object, ...]]:
-    """The mean over shows of each show's mean."""
+    """The mean over shows of each show's mean, and the CPU seconds of a title by both titlers together."""
     for name in names:
+        seconds = 0.0
         shows: dict[str | None, list[list[float]]] = defaultdict(list)
         for recording in Dataset(data / "timelines" / name / "dev"):
             segments, sentences = labels_and_sentences(recording)
+            started = time.process_time()
             found = [titles_by(titler, segments, sentences) for titler in TITLERS.values()]
+            seconds += time.process_time() - started
             shows[recording.group if name.startswith("shows") else name] += [
                 [rouge_1(title, segment.title) for title in titles]
                 for segment, *titles in zip(segments, *found, strict=True)
                 if segment.title and segment.label != COMMERCIAL
             ]
         means = np.mean([np.mean(scores, axis=0) for scores in shows.values()], axis=0)
-        yield name, len(shows), sum(map(len, shows.values())), *(f"{mean:.3f}" for mean in means)
+        count = sum(map(len, shows.values()))
+        yield name, len(shows), count, *(f"{figure:.3f}" for figure in (*means, seconds / count))
 
 
 def excerpt(sentences: Sequence[str]) -> str:
@@ -158,4 +163,4 @@ if __name__ == "__main__":
     elif arguments.verdicts:
         print_table(["titler", "fit to publish, 95% interval"], judged(arguments.verdicts, arguments.key))
     else:
-        print_table(["dev set", "shows", "titles", *TITLERS], compared(arguments.data, arguments.sets))
+        print_table(["dev set", "shows", "titles", *TITLERS, "CPU s a title"], compared(arguments.data, arguments.sets))

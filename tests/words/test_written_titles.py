@@ -125,6 +125,17 @@ def test_the_digest_holds_what_matters_without_fillers():
     assert "Weekly" not in digest.prompt
 
 
+def test_the_digest_leaves_out_hedges_and_struck_words():
+    (digest,), _ = digests([["~~Uh,~~ I think the glacier is really kind of like melting. What kind of ice do you like?"]])
+    assert digest.sentences == ["the glacier is melting.", "What kind of ice do you like?"]
+
+
+def test_what_is_asked_about_comes_first():
+    for mark, subject in (("?", "glacier"), (".", "volcano")):
+        (digest,), _ = digests([["We saw the volcano.", f"You saw the glacier{mark}"]])
+        assert digest.keyphrases[0] == subject
+
+
 @pytest.mark.parametrize("preset", ["chapters", "chapters_multilingual", "news", "news_multilingual"])
 def test_the_presets_write_their_titles(preset):
     assert "written" in [titler.name for titler in Pipeline.load(preset).model.pipeline.spec.titlers]
