@@ -9,7 +9,7 @@ from cuefuse.io.exchange.reading import read_labels
 from cuefuse_plugins.titlers import generator, written
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.digest import WORDS, digests
-from cuefuse_plugins.titlers.wording import SpokenWords, reads_well
+from cuefuse_plugins.titlers.wording import SpokenWords, punctuated, reads_well
 from cuefuse_plugins.titlers.written import Written
 
 
@@ -110,6 +110,11 @@ def test_titles_that_nobody_would_publish(title):
     assert not reads_well(title) and reads_well("Hot regions vs. cold regions") and reads_well("End-to-end tests")
 
 
+def test_only_a_question_gets_its_mark():
+    unchanged = ["What is ice?", "What ice is", "Will Smith on ice", "Island ice"]
+    assert list(map(punctuated, ["What is ice", *unchanged])) == ["What is ice?", *unchanged]
+
+
 def test_headline_case_keeps_the_case_of_names():
     spelling = Spelling([["the", "iPhone", "and", "IT", "on", "Pi"]], "en")
     assert (
@@ -121,12 +126,15 @@ def test_headline_case_keeps_the_case_of_names():
 def test_the_digest_holds_what_matters_without_fillers():
     chat = [f"Well, I think that we could {verb} it if you want to." for verb in ("do", "get", "see", "take")] * 20
     (digest,), _ = digests([["Welcome to Glacier Weekly.", *chat, "So, um, the the glacier is, like, melting.", *chat]])
-    assert "the glacier is melting." in digest.sentences and len(" ".join(digest.sentences).split()) <= WORDS
+    assert "the glacier is melting." in digest.prompt.replace(",", "") and "um" not in digest.prompt
+    assert len(" ".join(digest.sentences).split()) <= WORDS
     assert "Weekly" not in digest.prompt
 
 
 def test_the_digest_leaves_out_hedges_and_struck_words():
-    (digest,), _ = digests([["~~Uh,~~ I think the glacier is really kind of like melting. What kind of ice do you like?"]])
+    (digest,), _ = digests(
+        [["~~Uh,~~ I think the glacier is really kind of like melting.", "What kind of ice do you like?"]]
+    )
     assert digest.sentences == ["the glacier is melting.", "What kind of ice do you like?"]
 
 

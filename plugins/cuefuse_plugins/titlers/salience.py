@@ -15,7 +15,9 @@ from cuefuse_plugins.titlers.keyphrases import Passage
 from cuefuse_plugins.titlers.lexicon import stem_of
 from cuefuse_plugins.titlers.passages import passages_of
 
-WEIGHTS = np.array([0.992, -0.639, 0.981, -0.07, 1.235, 0.223, -0.412, 0.339, -0.057, 0.336, 0.029, 0.801, 1.108, 0.446, 0.794])
+WEIGHTS = np.array(
+    [0.992, -0.639, 0.981, -0.07, 1.235, 0.223, -0.412, 0.339, -0.057, 0.336, 0.029, 0.801, 1.108, 0.446, 0.794]
+)
 BIAS = -2.593
 """A logistic model over the columns of `PassageInContext.evidence`: python -m scripts.titles.fit_words DATA"""
 EARLY = 60

@@ -14,6 +14,9 @@ _UNFIT = re.compile(
     r"|\w*(?:fuck|shit|bitch|nigg)\w*|ass(?:hole)?|topics:|^welcome|i'(?:m|ve)|my)(?!\w)"
 )
 _DANGLING = re.compile(r"(?i)(\b(an?|the|and|or|but|of|with|vs\.?|its|your|their)|[,:;&-])$")
+_QUESTION = re.compile(
+    r"(?i)(?:(?:what|why|how|when|where|who)(?:'s| is| are| do| does| should| can| will)|is|are|does|should) [^?:]*\w"
+)
 _FRAMING = re.compile(
     r"why|vs|versus|pros|cons|without|behind|beyond|against|after|inside|its|does|early|final|future|next|key|best|advice|audience|life"
     r"|background|overview|importance|explained|rise|state|(?:benefit|challenge|change|lesson|limit|matter|mean|origin"
@@ -72,3 +75,8 @@ def reads_well(title: str) -> bool:
     sides = [side.strip().removesuffix("s") for side in re.split(r" (?:and|vs\.?|or) ", title.lower())]
     repeats = len(set(sides)) < len(sides) or (max(stems.values(), default=0) > 1 and " vs" not in title)
     return not (repeats or title.count('"') % 2 or _UNFIT.search(title) or _DANGLING.search(title))
+
+
+def punctuated(title: str) -> str:
+    """The generator often leaves out the mark of a question."""
+    return f"{title}?" if _QUESTION.fullmatch(title) else title

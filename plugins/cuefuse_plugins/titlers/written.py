@@ -14,13 +14,13 @@ from cuefuse_plugins.titlers.listing import listed_titles
 from cuefuse_plugins.titlers.passages import said_in
 from cuefuse_plugins.titlers.phrases import Phrases
 from cuefuse_plugins.titlers.summaries import summaries_in
-from cuefuse_plugins.titlers.wording import SpokenWords, reads_well, words_in
+from cuefuse_plugins.titlers.wording import SpokenWords, punctuated, reads_well, words_in
 
 FEWEST_WORDS = 12
 """With fewer to go on, the generator invents."""
 MANY_AN_HOUR, SPARING = 22, (55, 2)
 """With more stories than that, the words of a digest and the drafts of each, so that an hour stays quick."""
-SALIENCE = 1.0
+SALIENCE = 0.5
 """What a draft gains in log-probability for holding words that are likely to be in the title."""
 
 
@@ -34,7 +34,7 @@ def ranked(candidates: Sequence[DraftTitle], digest: Digest, sentences: Sequence
         )
 
     fit = [draft for draft in candidates if source.supports(draft.text) and reads_well(draft.text)]
-    return [draft.text for draft in sorted(fit, key=merit, reverse=True)]
+    return [punctuated(draft.text) for draft in sorted(fit, key=merit, reverse=True)]
 
 
 def _in_english(said: Sequence[Sequence[str]], wanted: Sequence[int], words: int, beams: int) -> dict[int, list[str]]:
