@@ -86,10 +86,11 @@ plugins:
   import: cuefuse_plugins.text.delivery:Delivery
   provides:
   - pacing
+  - position
   - lulls
   - punctuation
   - turns
-  summary: 'For each sentence: its `pacing`, the `lulls` before it, its `punctuation`, and `turns` from speaker tags.'
+  summary: 'For each sentence: its `pacing` and `position`, the `lulls` before it, its `punctuation`, and speakers'' `turns`.'
 - kind: extractor
   name: embedded_captions
   import: cuefuse_plugins.speech.captions:EmbeddedCaptions
@@ -145,6 +146,7 @@ plugins:
   import: cuefuse_plugins.text.cohesion:LexicalCohesion
   provides:
   - lexical_cohesion
+  - lexical_chains
   summary: How many of its rarer words the text on the two sides of each sentence's start shares. It needs no model.
 - kind: extractor
   name: llm_chapters
@@ -440,6 +442,14 @@ plugins:
   name: label_terms
   import: cuefuse_plugins.text.cue_terms:LabelTerms
   summary: Scores each sentence by the terms of each label but the usual one. With one label only, it gives nothing.
+- kind: learner
+  name: recurring_cues
+  import: cuefuse_plugins.text.recurring_cues:RecurringCues
+  summary: Scores each sentence by whether its terms, and its speaker, go with likely boundaries elsewhere in the recording.
+- kind: learner
+  name: subject
+  import: cuefuse_plugins.text.subject:Subject
+  summary: The principal components of a recording's mean sentence vector, the same at every sentence.
 - kind: binarizer
   name: change
   import: cuefuse_plugins.binarizers.change:Change

@@ -57,26 +57,29 @@ def chapter_examples(pipeline: Pipeline, data: Path, name: str) -> Iterator[Exam
     # The marks of syntax are exact as they are, and coarser than its model labels.
     exact = {} if name == "syntax" else model_labels(name, "train")
     extraction, encoded = pipeline.extraction(), []
-    for number, recording in enumerate(part(data, name, "train")):
+    for recording in part(data, name, "train"):
         marks = read_labels(recording.beside(".chapters.csv"))
         seconds = marks[-1].end
         if recording.group in HOLED or (seconds > LONGEST and recording.id not in exact):
             continue
-        names = ["sentences", "pacing", "lulls", "punctuation", "turns", "lexical_cohesion"]
-        if _is_encoded(name, number, seconds, labelled=recording.id in exact):
+        names = [
+            "sentences",
+            "pacing",
+            "position",
+            "lulls",
+            "punctuation",
+            "turns",
+            "lexical_cohesion",
+            "lexical_chains",
+        ]
+        # The multilingual vectors are slow, so the longer Chinese episodes are learned from without them.
+        if name != "shows-zh" or seconds <= (6000 if recording.id in exact else 2700):
             names += ["embeddings", "cohesion"]
             encoded.append(recording)
         tracks = extraction.run(recording, names)
         for labels in filter(None, (marks, exact.get(recording.id))):
             yield _as_stories(Example(recording.id, recording.group, tracks, labels))
     yield from map(_as_stories, stripped_examples(pipeline, encoded[::STRIPPED]))
-
-
-def _is_encoded(name: str, number: int, seconds: float, *, labelled: bool) -> bool:
-    """Sentence vectors are the slow part, so most episodes of the larger sets are learned from without them."""
-    if name == "shows-zh":
-        return seconds <= (6000 if labelled else 2700)
-    return labelled or not number % {"syntax": 3, "datatalks": 2, "engineering-kiosk": 4}.get(name, 1)
 
 
 def _as_stories(example: Example) -> Example:

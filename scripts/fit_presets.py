@@ -7,6 +7,7 @@ DATA holds `timelines/`, whose sets are described in docs/accuracy.md.
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from cuefuse import Model, Pipeline
@@ -22,20 +23,29 @@ RECIPES = {
     "chapters_multilingual": ("shows-zh", "engineering-kiosk"),
 }
 """The sets that each preset is fitted on. They build on `ads`, which fit_commercials.py fits."""
-NETWORKS = {"chapters": {"epochs": 6, "members": 3}, "chapters_multilingual": {"epochs": 4, "members": 3}}
-"""So many rows need fewer passes than a user's do, and a model that is fitted once can afford one more member."""
+REPEATS = {"ami": 3}
+"""The only meetings would be drowned by the podcasts."""
+NETWORKS = {"chapters": {"epochs": 6, "members": 4}, "chapters_multilingual": {"epochs": 4, "members": 4}}
+"""So many rows need fewer passes than a user's do, and a model that is fitted once can afford more members."""
+FOLDS = 6
+"""The network should learn from terms that are nearly as good as those it will be given."""
 
 
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     """A preset fitted on the training parts of these sets, with the sponsor reads that `ads` has learned."""
     pipeline = Pipeline.load(preset)
     examples_of = news_examples if preset.startswith("news") else chapter_examples
-    examples = [example for name in names for example in examples_of(pipeline, data, name)]
+    examples = [
+        replace(example)
+        for name in names
+        for example in examples_of(pipeline, data, name)
+        for _ in range(REPEATS.get(name, 1))
+    ]
     start = None
     if preset == "chapters_multilingual":
         # The network reads no words itself, so what it learned of English holds for other languages.
         start = {key: Pipeline.load("chapters").model.state[key] for key in ("series", "fusion")}
-    settings = {"fusion.early.classifier.network": NETWORKS[preset]} if preset in NETWORKS else {}
+    settings = {"fusion.early.classifier.network": NETWORKS[preset], "folds": FOLDS} if preset in NETWORKS else {}
     state, facts = fit_examples(pipeline.changed(settings), examples, start=start)
     return Model(pipeline, state | {"learners": state["learners"] | sponsor_learners(preset)}, facts)
 

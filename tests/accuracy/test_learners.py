@@ -7,6 +7,9 @@ import cuefuse
 from cuefuse import Example, Segment, Segments, Series, Text, Tracks
 from cuefuse_plugins.text.cue_terms import CueTerms, LabelTerms
 from cuefuse_plugins.text.cue_vectors import CueVectors
+from cuefuse_plugins.text.lexical_chains import lexical_chains
+from cuefuse_plugins.text.recurring_cues import RecurringCues
+from cuefuse_plugins.text.subject import Subject
 from cuefuse_plugins.together.fused import Fused
 
 
@@ -55,6 +58,34 @@ def test_cue_vectors_find_openings_whatever_the_topic_and_keep_them_when_adapted
         tracks = with_vectors(example("d"), opening=opening, topic=3).tracks
         opens = learner.apply(state, tracks)["cue_vectors"].column("opens")
         assert np.flatnonzero(opens > 0.04).tolist() == [0, 10, 20, 30, 40, 50]
+
+
+def test_a_host_s_own_phrase_is_picked_up_where_the_topic_changes_elsewhere():
+    tracks = example("d", "righto then").tracks
+    dips = Series(np.arange(60) * 5.0, -1.0 * np.isin(np.arange(60), [10, 20, 30])[:, None], ["90 words"])
+    found = RecurringCues().apply({}, tracks.plus({"lexical_cohesion": dips}))["recurring_cues"]
+    assert np.flatnonzero(found.column("opens, by its terms") > 0.5).tolist() == [0, 10, 20, 30, 40, 50]
+
+
+def test_the_subject_is_learned_from_many_recordings_only_and_kept_when_adapted():
+    kinds = [with_vectors(EXAMPLES[0], opening=0, topic=topic) for topic in (-1, 1)]
+    learner = Subject(components=1)
+    state = learner.fit(kinds * 25)
+    one, other = (learner.apply(learner.fit(kinds[:1], start=state), e.tracks)["subject"].values for e in kinds)
+    assert abs(one) == pytest.approx(np.full((60, 1), 2), abs=0.01)
+    assert other == pytest.approx(-one, abs=0.01)
+    assert learner.apply(learner.fit(kinds), kinds[0].tracks) == {}
+
+
+def test_a_chain_starts_and_ends_with_a_run_of_one_word():
+    terms = np.arange(3000)
+    terms[[1000, 1100, 1200]] = 1000
+    chains = lexical_chains(
+        np.unique(terms, return_inverse=True)[1], np.arange(3000) // 10, np.ones(3000), np.arange(300.0)
+    )
+    assert np.flatnonzero(chains["words that start a chain"]).tolist() == [100]
+    assert np.flatnonzero(chains["words that end a chain"]).tolist() == [120]
+    assert np.flatnonzero(chains["recurring words"]).tolist() == [100, 110, 120]
 
 
 def test_nothing_is_learned_from_an_unchecked_stretch():

@@ -24,6 +24,9 @@ from cuefuse.timeline.scores import BOUNDARY, Example, Scores
 from cuefuse.timeline.segments import UNKNOWN
 from cuefuse.toolkit.targets import LEFT_OUT, boundary_targets, span_targets
 
+PLENTY_OF_BOUNDARIES = 1000
+"""With so many scored out of fold, more folds would barely move a decoder."""
+
 
 def fit_examples(
     pipeline: Config, examples: Sequence[Example], *, start: State | None = None, keep_fusion: bool = False
@@ -137,6 +140,9 @@ class FusionFitting:
                 scored = log_odds_by_label(self.layout.fusion, states, table.values) if rows.any() else {}
                 for label in scored.keys() & labels:
                     log_odds[index][rows, labels.index(label)] = scored[label][rows]
+            is_scored = ~np.isnan(np.concatenate(log_odds)).all(axis=1)
+            if not self.spec.detects and (np.concatenate(self.targets)[is_scored] == 1).sum() >= PLENTY_OF_BOUNDARIES:
+                break
         return [
             replace(example, scores=Scores(table.starts, table.ends, scores, tuple(labels)))
             for example, table, scores in zip(self.examples, self.tables, log_odds, strict=True)

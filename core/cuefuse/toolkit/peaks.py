@@ -8,19 +8,20 @@ from cuefuse.base.arrays import Array, Floats
 
 
 def highest_apart(
-    times: Floats, heights: Floats, *, reach: float, pooling: Callable[[Floats], Floats] = np.asarray
+    times: Floats, heights: Floats, *, reach: float, pooling: Callable[[Floats], Floats] | None = None
 ) -> Iterator[tuple[int, float]]:
     """Each peak's row and height, highest first. A peak takes the rows within `reach` seconds out of the running.
 
     A row whose height is NaN is never a peak. `pooling` may add each row's neighbours to its height: it is given the
     heights anew for each peak, with 0 for those that are taken.
     """
-    is_free = ~np.isnan(heights)
-    while is_free.any():
-        pooled = np.where(is_free, pooling(np.where(is_free, heights, 0)), np.nan)
-        row = int(np.nanargmax(pooled))
-        yield row, float(pooled[row])
-        is_free &= (times < times[row] - reach) | (times > times[row] + reach)
+    free = np.flatnonzero(~np.isnan(heights))
+    while free.size:
+        left = pooling(np.bincount(free, heights[free], len(heights)))[free] if pooling else heights[free]
+        row = free[best := left.argmax()]
+        yield int(row), float(left[best])
+        rest = times[free]
+        free = free[(rest < times[row] - reach) | (rest > times[row] + reach)]
 
 
 def best_runs(gains: Floats, costs: Floats, opens: Array) -> Array:

@@ -83,6 +83,7 @@ class Durations(Decoder):
             "calibration": self._calibrated(scored, hourly, start.get("calibration", UNFITTED)),
         }
         guesses = [self.decode(state, scores, example.tracks, Controls()) for example, scores in scored]
+        truths = [example.labels for example, _ in scored] or truths  # of a large set, only a part is scored
         counts = [count_label(truths, label, guesses=guesses, start=_counts_of(start, label)) for label in labels]
         return state | {"label_counts": counts}
 

@@ -6,6 +6,8 @@ choose:
 learners:
   cue_terms: {spread: 3.75}
   cue_vectors: {spread: 3.75}
+  recurring_cues: {}
+  subject: {}
 candidates: {starts: [slides, sentences], merge: 2}
 tolerance: 15
 fusion:
@@ -13,18 +15,22 @@ fusion:
     columns:
       - {track: cue_terms, measure: value}
       - {track: cue_vectors, measure: value}
+      - {track: recurring_cues, measure: value}
+      - {track: subject, measure: value}
       - {track: pacing, measure: value}
+      - {track: position, measure: value}
       - {track: lulls, measure: value}
       - {track: punctuation, measure: value}
       - {track: turns, measure: value}
       - {track: cohesion, measure: value}
       - {track: lexical_cohesion, measure: value}
+      - {track: lexical_chains, measure: value}
     # Half of the rows are shown again without some of these. Many transcripts lack gaps, stops or speakers,
     # and terms help only in the languages that they were learned in.
-    unreliable: [cue_terms, cue_vectors, lulls, punctuation, turns, cohesion]
+    unreliable: [cue_terms, cue_vectors, recurring_cues, subject, lulls, punctuation, turns, cohesion]
     dropout: 0.5
     classifier:
-      network: {width: 48, spread: 0.75, epochs: 8, dropout: 0.3, noise: 0.2}
+      network: {width: 48, dilations: [1, 2, 4, 8, 1], spread: 0.5, epochs: 8, dropout: 0.3, noise: 0.2}
   added:
     slides:
       # Stated, not fitted. While slides are shown, chapters start with them, and above all with a new heading.

@@ -25,6 +25,7 @@ from cuefuse import (
     Want,
 )
 from cuefuse.toolkit.tokens import words_of
+from cuefuse_plugins.text.lexical_chains import lexical_chains
 from cuefuse_plugins.text.topic_change import Topics
 
 Window = tuple[Array, Array]
@@ -127,10 +128,17 @@ class Cohesion(_Cohesion):
 
 
 class LexicalCohesion(_Cohesion):
-    """How many of its rarer words the text on the two sides of each sentence's start shares. It needs no model."""
+    """How many of its rarer words the text on the two sides of each sentence's start shares. It needs no model.
+
+    It also gives `lexical_chains`: how many of a sentence's words start or end a run of repetitions.
+    """
 
     name = "lexical_cohesion"
     stem: int = Field(6, ge=1, le=100, description="Words that agree in this many first letters count as one.")
+
+    def provides(self) -> Sequence[Gives]:
+        says = Says("the sentence has many {column}", "the sentence has few {column}")
+        return [*super().provides(), Gives("lexical_chains", Series, "words", "the repetition of words", (says,))]
 
     def wants(self) -> Sequence[Want]:
         return [Needs("sentences", Text)]
@@ -153,7 +161,13 @@ class LexicalCohesion(_Cohesion):
 
         columns, cosines = window_cosines(bags, sizes, self.scales)
         spread = np.sqrt(np.maximum(cosines, 0))  # the cosines crowd near zero
-        return {self.name: Series(sentences.starts, spread, columns, examined=sentences.examined)}
+        chains = lexical_chains(terms, rows, weights, sentences.starts)
+        return {
+            self.name: Series(sentences.starts, spread, columns, examined=sentences.examined),
+            "lexical_chains": Series(
+                sentences.starts, np.column_stack([*chains.values()]), [*chains], examined=sentences.examined
+            ),
+        }
 
     def _stems(self, text: str) -> list[str]:
         words = words_of(text) or [""]

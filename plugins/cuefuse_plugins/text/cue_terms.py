@@ -1,10 +1,8 @@
 """Words and phrases that give a boundary or a label away, such as "welcome back" and "promo code"."""
 
 from abc import abstractmethod
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import reduce
-from itertools import count, pairwise, repeat
+from itertools import compress, count
 
 import numpy as np
 from pydantic import Field
@@ -31,7 +29,7 @@ from cuefuse import (
     intervals,
 )
 from cuefuse.toolkit.targets import is_checked, label_flags, marked_labels, opening_shares
-from cuefuse.toolkit.tokens import space_between, words_of
+from cuefuse_plugins.text.terms import as_said, hashed_terms, hashes_of, places_among, terms_of
 
 FOREIGN_VOCABULARY, FOREIGN_SHARE = 5000, 0.1
 """Text in which so many terms find so small a share is in another language, so they say nothing of it."""
@@ -45,24 +43,6 @@ def edge_roles(starts: Floats, labels: Segments, *, spread: float) -> Floats:
     first = np.pad(opening_shares(starts, labels, spread=1e-3), 2)
     closes, follows = 0.6 * first[3:-1] + 0.4 * first[4:], 0.5 * (first[1:-3] + first[:-4])
     return np.column_stack([opening_shares(starts, labels, spread=spread), closes, follows])
-
-
-def _terms_in(text: Text) -> tuple[list[str], Array]:
-    """Each row's distinct terms of up to three words, and the row of each. ^ and $ stand for a row's two ends."""
-    terms: list[str] = []
-    sizes = []
-    for row in text.texts:
-        words = ["^", *words_of(row), "$"]
-        pairs = map(" ".join, pairwise(words))
-        triples = map(" ".join, zip(words, words[1:], words[2:], strict=False))
-        distinct = dict.fromkeys([*words[1:-1], *pairs, *triples])
-        terms += distinct
-        sizes.append(len(distinct))
-    return terms, np.repeat(np.arange(len(sizes)), sizes)
-
-
-def _as_said(term: str) -> str:
-    return reduce(lambda said, word: said + space_between(said, word) + word, term.strip("^$").split(), "").strip()
 
 
 def _said(quotes: Sequence[Quote]) -> Remark:
@@ -92,42 +72,49 @@ class _Terms(Learner):
         return [Needs(self.source, Text)]
 
     def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
+        import pandas
+
         names = self._target_names(examples)
         labelled = [(text, e.labels) for e in examples if len(text := e.tracks.required(self.source, Text))]
         if not (names and labelled):
             return {}
         start = start if start and start["targets"] == names else {}
-        numbers = defaultdict(count(len(start.get("terms", ()))).__next__, zip(start.get("terms", ()), count()))
-        found, targets, rows, spread, offset = [], [], [], [], 0
+        found, rows, targets = [hashes_of(old := start.get("terms", ()))], [], []
+        sentences: list[str] = []
         for text, labels in labelled:
-            checked = is_checked(text.starts, labels)
-            terms, places = _terms_in(text.take(checked))
-            found.append(np.fromiter(map(numbers.__getitem__, terms), np.int32, len(terms)))
-            spread.append(np.unique(found[-1]))
+            (hashes, places), checked = hashed_terms(text), is_checked(text.starts, labels)
+            found.append(hashes[checked[places]])
+            rows.append((len(sentences) - 1 + checked.cumsum(dtype=np.int32))[places[checked[places]]])
             targets.append(self._targets(text, labels, names)[checked])
-            rows.append((places + offset).astype(np.int32))
-            offset += checked.sum()
-        if not offset:
+            sentences += compress(text.texts, checked)
+        if not sentences:
             return start
-        sightings, target, row = np.concatenate(found), np.concatenate(targets), np.concatenate(rows)
-        seen = np.bincount(sightings, minlength=len(numbers)).astype(float)
-        observed = np.column_stack([np.bincount(sightings, column[row], len(numbers)) for column in target.T])
+        numbers, distinct = pandas.factorize(np.concatenate(found))  # the terms of `start` keep their numbers
+        sightings, target, row = numbers[len(old) :], np.concatenate(targets), np.concatenate(rows)
+        seen = np.bincount(sightings, minlength=len(distinct)).astype(float)
+        observed = np.column_stack([np.bincount(sightings, column[row], len(distinct)) for column in target.T])
         counts = {"seen": seen[:, None], "observed": observed, "expected": np.outer(seen, target.mean(axis=0))}
-        usable = np.bincount(np.concatenate(spread), minlength=len(numbers)) >= min(self.recordings, len(labelled))
+        recordings = np.zeros(len(distinct), dtype=int)
+        for own in np.split(sightings, np.cumsum(list(map(len, rows)))):
+            recordings[own] += 1
+        usable = recordings >= min(self.recordings, len(labelled))
         for name in counts if start else ():
-            counts[name][: len(start[name])] += start[name]
-            usable[: len(start[name])] = True
-        kept = self._most_telling(list(numbers), counts, usable & (counts["seen"][:, 0] > 1))
-        return {"targets": names, **kept}
+            counts[name][: len(old)] += start[name]
+            usable[: len(old)] = True
+        kept = self._most_telling(counts, usable & (counts["seen"][:, 0] > 1))
+        said_in = np.zeros(len(distinct), dtype=int)
+        said_in[sightings] = row
+        said = [terms_of(sentences[row]) for row in np.unique(said_in[kept])]
+        spelled = {hash(term): term for terms in (old, *said) for term in terms}
+        return {"targets": names, "terms": [spelled[key] for key in distinct[kept].tolist()]} | {
+            name: values[kept].astype(np.float32) for name, values in counts.items()
+        }
 
-    def _most_telling(self, terms: Sequence[str], counts: Mapping[str, Floats], usable: Array) -> State:
+    def _most_telling(self, counts: Mapping[str, Floats], usable: Array) -> Array:
         rows = np.flatnonzero(usable)
         counts = {name: values[rows] for name, values in counts.items()}
         surprise = ((counts["observed"] - counts["expected"]) * self._weights(counts)).sum(axis=1)
-        kept = np.argsort(-surprise, kind="stable")[: self.most]
-        return {"terms": [terms[row] for row in rows[kept]]} | {
-            name: values[kept].astype(np.float32) for name, values in counts.items()
-        }
+        return rows[np.argsort(-surprise, kind="stable")[: self.most]]
 
     def _weights(self, counts: Mapping[str, Floats]) -> Floats:
         """Each term's smoothed log odds ratio, shape (terms, targets)."""
@@ -141,10 +128,9 @@ class _Terms(Learner):
         text = tracks.required(self.source, Text)
         if not (state and len(text)):
             return {}
-        terms, rows = _terms_in(text)
-        numbers = dict(zip(state["terms"], count()))
+        hashes, rows = hashed_terms(text)
         with_unknown = np.pad(self._weights(state), ((0, 1), (0, 0)))
-        found = np.fromiter(map(numbers.get, terms, repeat(-1)), int, len(terms))
+        found = places_among(state["terms"], hashes)
         if len(state["terms"]) > FOREIGN_VOCABULARY and np.mean(found >= 0) < FOREIGN_SHARE:
             return {}
         weights = with_unknown[found]
@@ -160,10 +146,10 @@ class _Terms(Learner):
         quotes = []
         for pairs in asked:
             found = [
-                (weights[numbers[term], target], len(term), _as_said(term), row)
+                (weights[numbers[term], target], len(term), as_said(term), row)
                 for row, target in pairs
                 if 0 <= row < len(text)
-                for term in _terms_in(text.take(np.array([row])))[0]
+                for term in terms_of(text.texts[row])
                 if term in numbers and weights[numbers[term], target] >= TELLING
             ]
             best: list[Quote] = []

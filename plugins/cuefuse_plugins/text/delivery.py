@@ -12,6 +12,7 @@ RARE = 0.02
 
 NOUNS = {
     "pacing": "the rhythm of the talk",
+    "position": "the place in the recording",
     "lulls": "the pausing",
     "punctuation": "the mix of questions and statements",
     "turns": "the way that speakers take turns",
@@ -22,6 +23,7 @@ SAYS = {
         Says("the next sentence is slow to come", "the next sentence comes quickly", of="log seconds to the next"),
         Says("it is {column} of the recording", "it is not {column} of the recording"),
     ),
+    "position": (Says("it is {column} the recording", "it is not {column} the recording"),),
     "lulls": (Says("the talk pauses", "the talk runs on without a pause"),),
     "punctuation": (Says("the sentence is a {column}", "the sentence is not a {column}"),),
     "turns": (
@@ -65,7 +67,7 @@ class CaptionGaps(Extractor):
 
 
 class Delivery(Extractor):
-    """For each sentence: its `pacing`, the `lulls` before it, its `punctuation`, and `turns` from speaker tags.
+    """For each sentence: its `pacing` and `position`, the `lulls` before it, its `punctuation`, and speakers' `turns`.
 
     Each of the last three is absent where the transcript does not record it.
     """
@@ -83,7 +85,11 @@ class Delivery(Extractor):
         sizes = np.array([len(words_of(text)) or 1 for text in sentences.texts])
         gaps = gaps_before(sentences)
         stops = [SENTENCE_END.search(text[-8:]) for text in sentences.texts]
-        measured = {"pacing": _pacing(sentences, sizes, inputs.tracks.duration)}
+        share = sentences.starts / max(inputs.tracks.duration, 1)
+        measured = {
+            "pacing": _pacing(sentences, sizes, inputs.tracks.duration),
+            "position": {"late in": share, "far from the middle of": (share - 0.5) ** 2},
+        }
         if np.mean(gaps > 0.05) > RARE:
             measured["lulls"] = {"log gap": np.log1p(gaps), "gap up to a second": np.minimum(gaps, 1)}
         if np.mean([bool(stop) for stop in stops]) > RARE:
