@@ -23,12 +23,10 @@ RECIPES = {
     "chapters_multilingual": ("shows-zh", "engineering-kiosk"),
 }
 """The sets that each preset is fitted on. They build on `ads`, which fit_commercials.py fits."""
-REPEATS = {"ami": 3}
-"""The only meetings would be drowned by the podcasts."""
-NETWORKS = {"chapters": {"epochs": 6, "members": 4}, "chapters_multilingual": {"epochs": 4, "members": 4}}
-"""So many rows need fewer passes than a user's do, and a model that is fitted once can afford more members."""
-FOLDS = 6
-"""The network should learn from terms that are nearly as good as those it will be given."""
+REPEATS = {"ami": 3, "engineering-kiosk": 2}
+"""The only meetings, and the only German, would be drowned by the rest."""
+CHAPTER_SETTINGS = {"folds": 6, "fusion.early.classifier.network": {"epochs": 6, "members": 4}}
+"""So many rows need fewer passes than a user's do. A model that is fitted once can afford more folds and members."""
 
 
 def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
@@ -45,7 +43,7 @@ def fit_on_sets(preset: str, data: Path, names: Sequence[str]) -> Model:
     if preset == "chapters_multilingual":
         # The network reads no words itself, so what it learned of English holds for other languages.
         start = {key: Pipeline.load("chapters").model.state[key] for key in ("series", "fusion")}
-    settings = {"fusion.early.classifier.network": NETWORKS[preset], "folds": FOLDS} if preset in NETWORKS else {}
+    settings = CHAPTER_SETTINGS if preset.startswith("chapters") else {}
     state, facts = fit_examples(pipeline.changed(settings), examples, start=start)
     return Model(pipeline, state | {"learners": state["learners"] | sponsor_learners(preset)}, facts)
 
