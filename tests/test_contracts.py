@@ -16,6 +16,7 @@ from tests.onnx_files import write_network
 from tests.synthetic import RATE, shot, subtitles, tone, write_sound, write_video
 
 SETTINGS = {
+    "subject": {"recordings": 1},
     "worth_seeing": {"share": 0.2},
     "fusion": {"fusion": {"early": {"tracks": ["loudness"], "classifier": "logistic"}}},
     "breaks": {"words": "label_terms"},

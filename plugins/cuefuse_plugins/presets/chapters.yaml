@@ -35,7 +35,7 @@ fusion:
     slides:
       # Stated, not fitted. While slides are shown, chapters start with them, and above all with a new heading.
       columns:
-        - {track: slide_sections, measure: starts, window: {around: 0.1}, weight: 11}
+        - {track: slide_sections, measure: starts, window: {around: 0.1}, weight: 13}
         - {track: slides, measure: starts, window: {around: 0.1}, weight: 3}
         - {track: slide_sections, weight: -3}
       classifier: {evidence: {prior: -3}}

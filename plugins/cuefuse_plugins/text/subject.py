@@ -7,9 +7,6 @@ from pydantic import Field
 
 from cuefuse import Example, Gives, Learner, Needs, Says, Series, State, Track, TrackName, Tracks
 
-FEWEST_RECORDINGS = 50
-"""With fewer, a classifier would only learn to tell them apart."""
-
 
 class Subject(Learner):
     """The principal components of a recording's mean sentence vector, the same at every sentence."""
@@ -17,6 +14,9 @@ class Subject(Learner):
     name = "subject"
     source: TrackName = Field("embeddings", description="The series of vectors to read.")
     components: int = Field(6, ge=1, le=32, description="How many are kept.")
+    recordings: int = Field(
+        50, ge=1, le=10_000, description="Trained on fewer, it gives nothing: a classifier would only tell them apart."
+    )
 
     @property
     def learns(self) -> bool:
@@ -32,7 +32,7 @@ class Subject(Learner):
 
     def fit(self, examples: Sequence[Example], *, start: State | None = None) -> State:
         each = [series for example in examples if len(series := example.tracks.required(self.source, Series))]
-        if start or len(each) < FEWEST_RECORDINGS:  # a classifier that is adapted needs its inputs to stay the same
+        if start or len(each) < self.recordings:  # a classifier that is adapted needs its inputs to stay the same
             return start or {}
         means = np.array([np.nan_to_num(series.values).mean(axis=0) for series in each], dtype=np.float32)
         directions = np.linalg.svd(means - means.mean(axis=0), full_matrices=False)[2]
