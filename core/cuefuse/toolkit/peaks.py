@@ -8,7 +8,7 @@ from cuefuse.base.arrays import Array, Floats
 
 
 def highest_apart(
-    times: Floats, heights: Floats, *, reach: float, pooling: Callable[[Floats], Floats] | None = None
+    times: Floats, heights: Floats, *, reach: float, pooling: Callable[[Array], Floats] | None = None
 ) -> Iterator[tuple[int, float]]:
     """Each peak's row and height, highest first. A peak takes the rows within `reach` seconds out of the running.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _LETTERS = r"[^\s!-/:-@\[-`{-~¡«»¿،؟।♪♫\u2000-\u206f\u3000-\u303f\uff01-\uff0f\uff1a-\uff20]+"
 _TOKEN = re.compile(rf"{_LETTERS}(?:(?:['.&-]|(?<=\d),){_LETTERS})*[+#]*|\S")
-_UNSAID = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|^[\w. ]{1,25}:\s")
+UNSAID = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|^[\w. ]{1,25}:\s")
 """Captioners' notes of sounds and speakers."""
 
 _ASIDES = re.compile(
@@ -39,7 +39,7 @@ ADJECTIVE = WordStatistics(RAREST - 2, 0.2, 0.2)
 
 def tokens(sentence: str) -> list[str]:
     """Words as they are written, and each mark of punctuation."""
-    return _TOKEN.findall(_UNSAID.sub(",", sentence.replace("’", "'")))
+    return _TOKEN.findall(UNSAID.sub(",", sentence.replace("’", "'")))
 
 
 def stem_of(word: str) -> str:

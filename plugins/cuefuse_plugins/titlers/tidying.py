@@ -2,7 +2,9 @@
 
 import re
 
-_NOTES = re.compile(r"\[[^\]]{0,40}\]|\([^)]{0,40}\)|^[\w. ]{1,25}:\s|>>+|[♪♫*]|~~")
+from cuefuse_plugins.titlers.lexicon import UNSAID
+
+_NOTES = re.compile(rf"{UNSAID.pattern}|>>+|[♪♫*]|~~")
 _FILLERS = re.compile(
     r"(?i),? ?\b(?:u+[hm]+|erm?|h?mm+(?:-hmm)?|mhm|(?:you know|i mean)(?=,)|(?<=, )like(?=,)|basically|actually"
     r"|literally|obviously)\b(?!-),?|(?<=, )right(?=\?)"
