@@ -51,6 +51,12 @@ plugins:
   - glimpses
   summary: 'Picks the glimpses in which shots are looked for: about ten frames a second where the picture changes.'
 - kind: extractor
+  name: chapter_tagger
+  import: cuefuse_plugins.text.chapter_tagger:ChapterTagger
+  provides:
+  - chapter_odds
+  summary: The log-odds that each English sentence opens a chapter, from a small model that reads the talk around it.
+- kind: extractor
   name: cohesion
   import: cuefuse_plugins.text.cohesion:Cohesion
   provides:

@@ -96,7 +96,9 @@ def fitted(data: Path, preset: str, names: tuple[str, ...]) -> Model:
 
 
 def never_saw(data: Path, task: Task) -> Model:
-    return fitted(data, task.preset, tuple(name for name in RECIPES[task.preset] if name != task.name))
+    """Without the tagger, which saw every English set."""
+    model = fitted(data, task.preset, tuple(name for name in RECIPES[task.preset] if name != task.name))
+    return model.under(model.pipeline.changed({"extractors.chapter_tagger": False}))
 
 
 def baseline_rows(data: Path) -> Rows:

@@ -53,7 +53,10 @@ def news_examples(pipeline: Pipeline, data: Path, name: str) -> list[Example]:
 
 
 def chapter_examples(pipeline: Pipeline, data: Path, name: str) -> Iterator[Example]:
-    """Each episode with the show's own marks, which are many but loose, and again with any model labels."""
+    """Each episode with the show's own marks, which are many but loose, and again with any model labels.
+
+    They lack `chapter_odds`, since the tagger has learned these very episodes. So its branch keeps its stated weight.
+    """
     # The marks of syntax are exact as they are, and coarser than its model labels.
     exact = {} if name == "syntax" else model_labels(name, "train")
     extraction, encoded = pipeline.extraction(), []
@@ -79,7 +82,8 @@ def chapter_examples(pipeline: Pipeline, data: Path, name: str) -> Iterator[Exam
         tracks = extraction.run(recording, names)
         for labels in filter(None, (marks, exact.get(recording.id))):
             yield _as_stories(Example(recording.id, recording.group, tracks, labels))
-    yield from map(_as_stories, stripped_examples(pipeline, encoded[::STRIPPED]))
+    untagged = pipeline.changed({"extractors.chapter_tagger": False})
+    yield from map(_as_stories, stripped_examples(untagged, encoded[::STRIPPED]))
 
 
 def _as_stories(example: Example) -> Example:

@@ -2,7 +2,6 @@
 
 `first.jsonl` has the segments of labels.csv and the chapters of scripts/model_labels. `second.jsonl` has the segments
 of reviewed.csv, some with drafts that were judged fit or unfit. The shows' own titles are added where they are plain.
-`third.jsonl` has those of found.csv, which the presets cut themselves, all with judged drafts.
 """
 
 import argparse
@@ -11,15 +10,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby, pairwise
-from operator import itemgetter
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.titles import HELD_OUT, labels_and_sentences
-from cuefuse import COMMERCIAL, Dataset, Recording, Segment, Segments, Text, read_text, write_text
+from cuefuse import COMMERCIAL, Dataset, Segment, Segments, Text, read_text, write_text
 from cuefuse_plugins.titlers.casing import Spelling
 from cuefuse_plugins.titlers.digest import Digest, digests
 from cuefuse_plugins.titlers.passages import said_in
@@ -89,13 +87,6 @@ def labels(file: str) -> dict[tuple[str, ...], dict[str, str]]:
     return {(row["set"], row["id"], row["start"]): row for row in rows}
 
 
-def found_chapters(data: Path) -> Iterator[Chapter]:
-    for (name, episode), rows in groupby(labels("found.csv").values(), itemgetter("set", "id")):
-        _, sentences = labels_and_sentences(Recording.from_path(data / "timelines" / name / f"{episode}.vtt"))
-        segments = Segments(Segment(float(row["start"]), float(row["end"])) for row in rows)
-        yield from chapters_of(name, episode, segments, sentences, titled=False)
-
-
 def example(chapter: Chapter, row: dict[str, str]) -> str:
     """A line of JSON, or nothing for a chapter with no title. In a label, " | " parts several titles."""
     written, fit, unfit = (
@@ -106,12 +97,11 @@ def example(chapter: Chapter, row: dict[str, str]) -> str:
     return f"{line}\n" if titles else ""
 
 
-def write_examples(data: Path, folder: Path) -> None:
-    found, (first, second, third) = list(chapters(data)), map(labels, ("labels.csv", "reviewed.csv", "found.csv"))
+def write_examples(found: Sequence[Chapter], folder: Path) -> None:
+    first, second = labels("labels.csv"), labels("reviewed.csv")
     titled = (chapter for chapter in found if chapter.key in first or chapter.key[0] == MODELLED)
     write_text(folder / "first.jsonl", "".join(example(c, first.get(c.key, {})) for c in titled))
     write_text(folder / "second.jsonl", "".join(example(c, second[c.key]) for c in found if c.key in second))
-    write_text(folder / "third.jsonl", "".join(example(c, third[c.key]) for c in found_chapters(data)))
 
 
 if __name__ == "__main__":
@@ -119,4 +109,4 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
-    write_examples(arguments.data, arguments.folder)
+    write_examples(list(chapters(arguments.data)), arguments.folder)

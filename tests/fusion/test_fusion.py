@@ -189,6 +189,15 @@ def test_stated_resting_log_odds(table, resting, shift):
     assert both - words == pytest.approx(shift)
 
 
+def test_a_branch_that_overlaps_replaces_part_of_the_learned_evidence_only_where_it_is_present(table):
+    X, y = table()
+    fusion, rows = with_published(overlap=0.25), np.array([[1, 1, NAN, NAN], [1, 1, 0, 0]])
+    state = fusion.fit(without_picture(X), y)
+    (words, both), prior = fusion.log_odds(state, rows), np.log(y.mean() / (1 - y.mean()))
+    assert words == pytest.approx(with_published().log_odds(state, rows)[0])
+    assert both - prior == pytest.approx(0.75 * (words - prior), abs=0.01)
+
+
 def test_published_branches_are_weighted_together_but_not_alone():
     branches = {name: early([column], {"maxent": {"weights": [1.0]}}) for column, name in enumerate("ab")}
     fusion = Late(LateSettings(stated={"a": {"weight": 0.25}}), branches)

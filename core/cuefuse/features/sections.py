@@ -60,6 +60,12 @@ class Branch(EarlySettings):
         return [*self.tracks, *(name for column in self.columns for name in column.tracks()), *own]
 
 
+class AddedBranch(Branch):
+    """A branch with stated weights, beside a fusion."""
+
+    overlap: float = Field(0.0, ge=0, le=1, description=Stated.model_fields["overlap"].description)
+
+
 def _form(given: Any) -> str:
     is_nested = isinstance(given, FusionSection) or (
         isinstance(given, dict) and given.keys() & FusionSection.model_fields.keys()
@@ -92,7 +98,7 @@ class FusionSection(Settings):
 
     early: Branch | None = None
     late: Branches | None = None
-    added: dict[str, Branch] = Field(
+    added: dict[str, AddedBranch] = Field(
         {},
         max_length=20,
         description="Branches with stated weights, whose evidence is added to the rest by late fusion.",
@@ -136,7 +142,8 @@ class FusionSection(Settings):
                 return part.build(select)
             return Early(part.with_stated_weights(), *select(part), presence_counts=part.candidates is not None)
 
-        late = Branches(branches={OWN: self.without_added(), **self.added}) if self.added else self.late
+        stated = {name: Stated(overlap=branch.overlap) for name, branch in self.added.items()}
+        late = Branches(branches={OWN: self.without_added(), **self.added}, stated=stated) if stated else self.late
         if late:
             return Late(late.with_resting_values(), {name: built(b) for name, b in late.branches.items()})
         assert self.early is not None

@@ -111,7 +111,9 @@ class Late(Fusion):
         with np.errstate(invalid="ignore"):
             alone = np.where(present, resting, 0.0).sum(axis=1) / count
         alone += np.where(count > 1, evidence @ weights, evidence.sum(axis=1))
-        together = odds.log_odds(learned) + evidence @ weights
+        kept = np.prod(1 - present * [self._stated(name).overlap for name in given], axis=1)
+        prior = np.diff(np.ravel(state["prior"]))
+        together = prior + kept * (odds.log_odds(learned) - prior) + evidence @ weights
         return odds.from_log_odds(np.where(np.isnan(together), alone, together))
 
     def _stated(self, name: str) -> Stated:

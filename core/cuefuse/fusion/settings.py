@@ -47,6 +47,9 @@ class Stated(Settings):
     """How a branch with published weights joins the learned ones when no training row had its columns."""
 
     weight: float = Field(default=1.0, ge=0, le=100, description="Multiplies its evidence: log-odds above resting.")
+    overlap: float = Field(
+        default=0.0, ge=0, le=1, description="The share of the learned evidence that it repeats, and so replaces."
+    )
     resting: Magnitude | tuple[Magnitude, ...] | None = Field(
         default=None,
         description="Its log-odds where nothing is happening. A list gives each column's usual value instead, which "

@@ -1,5 +1,6 @@
 """Hugging Face safetensors converted for CTranslate2: once, with no torch, whole or not at all."""
 
+import hashlib
 import json
 import logging
 import shutil
@@ -49,36 +50,53 @@ def tensor_files(source: Path) -> list[str]:
 
 
 def converted(
-    source: Path, describe: Callable[[Path, Tensors], Any], *, variant: str = "", tokenizer: Path | None = None
+    source: Path,
+    describe: Callable[[Path, Tensors], Any],
+    *,
+    adapter: Path | None = None,
+    tokenizer: Path | None = None,
 ) -> Path:
     """A folder with the int8 model and a tokenizer. `describe` makes the spec from a folder and its tensors.
 
-    `variant` names whatever else the spec is made from, such as an adapter.
+    An `adapter` is an .npz of changes. The product of its `NAME.up` and `NAME.down` is added to the weight of the
+    layer `NAME`, and any array that has a tensor's name is added to that tensor.
     """
     try:
         read = [*(source / file for file in tensor_files(source)), *sorted(source.glob("*.json"))]
         files = [path.resolve(strict=True) for path in read]
         # The hub names a blob by its content, so a cache that is copied to another machine stays converted.
         stamps = [path.name if path.parent.name == "blobs" else file_stamp(path) for path in files]
-        target = converted_weights_folder() / key_of(LAYOUT, [*stamps, variant] if variant else stamps)
+        stamps += [hashlib.sha256(adapter.read_bytes()).hexdigest()] if adapter else []
+        target = converted_weights_folder() / key_of(LAYOUT, stamps)
         if not target.is_dir():
             log.warning("Converting the downloaded weights for CTranslate2. This happens once.")
-            _save(_spec(source, describe), tokenizer or source / "tokenizer.json", target)
+            _save(_spec(source, describe, adapter), tokenizer or source / "tokenizer.json", target)
     except OSError as error:
         raise CuefuseError(f"{error.filename or source}: the weights cannot be converted: {error.strerror}.") from error
     return target
 
 
-def _spec(source: Path, describe: Callable[[Path, Tensors], Any]) -> Any:
+def _spec(source: Path, describe: Callable[[Path, Tensors], Any], adapter: Path | None) -> Any:
     from safetensors import SafetensorError
 
     try:
-        spec = describe(source, {k: v for file in tensor_files(source) for k, v in _tensors(source / file)})
+        tensors = {name: values for file in tensor_files(source) for name, values in _tensors(source / file)}
+        if adapter:
+            _adapt(tensors, adapter)
+        spec = describe(source, tensors)
         spec.validate()
     except (KeyError, TypeError, ValueError, SafetensorError) as error:
         raise CuefuseError(f"{source}: damaged, or not the kind of model that is needed here ({error!r}).") from error
     spec.optimize(quantization="int8")
     return spec
+
+
+def _adapt(tensors: dict[str, Array], adapter: Path) -> None:
+    with np.load(adapter) as parts:
+        for layer in (name.removesuffix(".up") for name in parts if name.endswith(".up")):
+            tensors[f"{layer}.weight"] += parts[f"{layer}.up"].astype("f4") @ parts[f"{layer}.down"].astype("f4")
+        for name in tensors.keys() & parts.keys():
+            tensors[name] += parts[name]
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, Array]]:

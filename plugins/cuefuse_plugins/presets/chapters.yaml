@@ -32,6 +32,11 @@ fusion:
     classifier:
       network: {width: 48, dilations: [1, 2, 4, 8, 1], spread: 0.5, epochs: 8, dropout: 0.3, noise: 0.2}
   added:
+    tagger:
+      # It comes pretrained, so its weight is stated. Training on your own recordings fits it.
+      columns: [{track: chapter_odds, measure: value, weight: 0.45, resting: -3.2}]
+      classifier: evidence
+      overlap: 0.3
     slides:
       # Stated, not fitted. While slides are shown, chapters start with them, and above all with a new heading.
       columns:

@@ -55,13 +55,14 @@ def bert_spec(folder: Path, tensors: Tensors) -> Any:
     return spec
 
 
-def encoder_folder(model: str) -> Path:
+def encoder_folder(model: str, adapter: Path | None = None) -> Path:
     """The converted weights of a `WeightsName`, fetched and converted on first use."""
-    return converted(fetch_weights(model, files=FILES), bert_spec)
+    return converted(fetch_weights(model, files=FILES), bert_spec, adapter=adapter)
 
 
-@lru_cache(maxsize=1)
-def _load(folder: Path, threads: int) -> tuple[Any, Any]:
+@lru_cache(maxsize=2)
+def load_encoder(folder: Path, threads: int) -> tuple[Any, Any]:
+    """A tokenizer and its encoder."""
     from ctranslate2 import Encoder
     from tokenizers import Tokenizer
 
@@ -78,7 +79,7 @@ def _load(folder: Path, threads: int) -> tuple[Any, Any]:
 
 def encode(model: str, texts: Sequence[str], *, threads: int = 1) -> Floats:
     """Unit vectors of shape (texts, dimensions), for one text or more. Each depends on its own text alone."""
-    tokenizer, encoder = _load(encoder_folder(model), threads)
+    tokenizer, encoder = load_encoder(encoder_folder(model), threads)
     tokens = {text: tokenizer.encode(text).ids for text in dict.fromkeys(texts)}
     batches: list[list[str]] = []
     # Texts of one length need no padding.

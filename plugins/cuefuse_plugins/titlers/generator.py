@@ -1,9 +1,8 @@
 """Flan-T5 with an adapter that writes titles, run on CTranslate2 with no torch."""
 
-import hashlib
 import math
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,8 +26,7 @@ class DraftTitle(NamedTuple):
 
 def generator_folder() -> Path:
     """The converted weights, fetched and converted on first use."""
-    variant = hashlib.sha256(ADAPTER.read_bytes()).hexdigest()
-    return converted(fetch_weights(WEIGHTS, files=FILES), partial(t5_spec, adapter=ADAPTER), variant=variant)
+    return converted(fetch_weights(WEIGHTS, files=FILES), t5_spec, adapter=ADAPTER)
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""T5 weights, with a low-rank adapter added to them, described for CTranslate2."""
+"""T5 weights, described for CTranslate2."""
 
 import json
 from pathlib import Path
@@ -8,14 +8,6 @@ import numpy as np
 
 from cuefuse import read_text
 from cuefuse.toolkit.conversion import Tensors
-
-
-def _adapt(tensors: Tensors, adapter: Path) -> None:
-    """An adapter holds `NAME.up` and `NAME.down`, whose product is added to the layer `NAME`, in place."""
-    with np.load(adapter) as parts:
-        for name in (name.removesuffix(".up") for name in parts if name.endswith(".up")):
-            weight = tensors[f"{name}.weight"]
-            weight += parts[f"{name}.up"].astype(np.float32) @ parts[f"{name}.down"].astype(np.float32)
 
 
 def _attention(spec: Any, tensors: Tensors, layer: str, kind: str, fused: tuple[str, ...]) -> None:
@@ -44,11 +36,10 @@ def fill_stack(spec: Any, tensors: Tensors, name: str, farthest: int) -> None:
         layer.ffn.linear_1.weight = tensors[f"{last}.DenseReluDense.wo.weight"]
 
 
-def t5_spec(folder: Path, tensors: Tensors, *, adapter: Path) -> Any:
+def t5_spec(folder: Path, tensors: Tensors) -> Any:
     """The spec of a model of the Flan-T5 family."""
     from ctranslate2 import specs
 
-    _adapt(tensors, adapter)
     config = json.loads(read_text(folder / "config.json"))
     spec = specs.TransformerSpec.from_config(
         (config["num_layers"], config["num_decoder_layers"]),

@@ -2,9 +2,9 @@
 branch:
   columns:
     # The proposed sentence itself, and the candidates near it, to which the other cues may move the boundary.
-    - {track: llm_chapters, measure: starts, window: {around: 0.5}, weight: 8.0}
+    - {track: llm_chapters, measure: starts, window: {around: 0.5}, weight: 4.0}
     # By its resting value, a boundary needs more from the other cues where nothing is proposed.
-    - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 3.0, resting: 0.67}
+    - {track: llm_chapters, measure: starts, window: {around: 10}, weight: 2.0, resting: 0.5}
   classifier: evidence
 labels: llm_odds
 # It knows how many chapters there are better than the usual number does.
