@@ -65,9 +65,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         parts = {
-            "sound": growing("sound with captions", radio, (0.5, 11), data, scratch),
-            "video": growing("720p video with captions", arguments.programme, (0.5, 3), data, scratch),
-            "words": growing("sound through Whisper", radio, (0.5, 2), None, scratch),
+            "sound": growing("sound with captions", radio, (0.5, 10), data, scratch),
+            "video": growing("720p video with captions", arguments.programme, (0.5, 10), data, scratch),
+            "words": growing("sound through Whisper", radio, (0.5, 10), None, scratch),
             "training": training(data, scratch, scratch / "cache"),
         }
         rows = (row for name in arguments.only for row in parts[name])

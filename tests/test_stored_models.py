@@ -35,9 +35,8 @@ def test_what_was_made_from_a_preset_answers_as_it_did_and_saves_again(name, tmp
     model.save(tmp_path / "again.cuefuse")
     analysis = cuefuse.Model.load(tmp_path / "again.cuefuse").analyse(STORED / "show.vtt")
     for track, values in expected["tracks"].items():
-        np.testing.assert_allclose(
-            analysis.tracks[track].values[:, 0], values, atol=0.05
-        )  # int8 embeddings vary by CPU
+        # These run from -25 to 10, and move by up to 0.45 where a processor has VNNI for the int8 embeddings.
+        np.testing.assert_allclose(analysis.tracks[track].values[:, 0], values, atol=0.6)
     np.testing.assert_allclose(analysis.scores.log_odds[:, 0], expected["log_odds"], atol=0.05)
     assert [[segment.start, segment.label] for segment in analysis.segments] == expected["segments"]
 
