@@ -32,8 +32,6 @@ CUES = {
     "pitch": ["significant_pauses"],
     "music": ["music"],
     "repeats": ["repeats", "fingerprint"],
-    "the sound's novelty": ["sound_novelty"],
-    "either novelty": ["picture_novelty", "sound_novelty"],
 }
 RUNS |= {f"`news` without {cue}": ("news", tracks) for cue, tracks in CUES.items()}
 

@@ -5,6 +5,7 @@ choose:
   presets: {en: null, "*": news_multilingual}
 extractors:
   screen_text: false
+  sound_novelty: false
   speech: {quick: true}
   # Cuts are put on their frame where a story or a break may start. Elsewhere they are estimated.
   worth_seeing: {share: 0.13}
