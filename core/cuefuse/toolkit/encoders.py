@@ -107,13 +107,14 @@ class Graph:
     def layer(self, tokens: str, prefix: str, block: Block, *, thins: bool = False) -> str:
         """Attention and then a dense network, each normalised before and added to its input.
 
-        A layer that `thins` attends to all tokens, and passes on every other one.
+        A layer that `thins` attends to all tokens, and passes on one for each pair. Their mean keeps more than either.
         """
         names = block.under(prefix)
         asking = seen = self.norm(tokens, names.attention_norm)
         if thins:
-            every_other = np.array([[0], [2**31], [0], [2]])
-            tokens, asking = (self.node("Slice", part, *every_other) for part in (tokens, asking))
+            pairs = self.node("Reshape", tokens, np.array([-1, 2, len(self.tensor(f"{names.attention_norm}.weight"))]))
+            tokens = self.node("ReduceMean", pairs, np.array([1]), keepdims=0)
+            asking = self.norm(tokens, names.attention_norm)
         parts = ((asking, names.query), (seen, names.key), (seen, names.value))
         three = [self.node("Unsqueeze", self.linear(*part), np.array([0])) for part in parts]
         attended = self.node("MultiHeadAttention", *three, num_heads=self._heads, domain=RUNTIME)

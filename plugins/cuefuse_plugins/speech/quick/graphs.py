@@ -8,9 +8,9 @@ import numpy as np
 from cuefuse.toolkit.encoders import WHISPER, Graph, graph_of, stored, whisper_tokens
 from cuefuse_plugins.speech.whisper_weights import whisper_weights
 
-FULL_LAYERS = {"openai/whisper-base": 2, "openai/whisper-tiny": 2}
-"""The models that run this way, and how many of the encoder's layers see every frame."""
-LAYOUT = 2
+FULL_LAYERS = {"openai/whisper-base": 4, "openai/whisper-tiny": 2}
+"""The models that run this way, and how many of the encoder's layers see every frame. With fewer, base errs more."""
+LAYOUT = 3
 """Raise it when a graph changes."""
 HEAD_WIDTH = 64
 FLOAT, INT64 = 1, 7
