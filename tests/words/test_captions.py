@@ -55,6 +55,12 @@ def test_a_fixed_lag_is_found_from_the_pauses_with_no_whisper(sound, script, lag
     assert np.abs(words.starts - script.starts).max() < error
 
 
+def test_captions_that_only_describe_sounds_leave_the_words_to_whisper(tmp_path, excerpt):
+    sound, captions = write_sound(tmp_path / "a.flac", excerpt(29.4, 39)), Text([0, 5], [2, 8], ["[MUSIC]", "♪ ♪"])
+    words = words_with(sound, captions, {"extractors.whisper.model": "tiny", "extractors.caption_lag": False})
+    assert len(" ".join(words.texts).split()) > 10
+
+
 def rolled_up(said, lag):
     """Lines of five words in capitals, each shown until the next, at whole seconds."""
     words = list(timed_words(said))

@@ -19,6 +19,13 @@ SYLLABLE_LETTERS = 4
 _SYLLABLE = re.compile(f"[{_KANA_AND_HAN}]")
 _WORD_AND_SPACE = re.compile(f"[{_KANA_AND_HAN}][^\\w\\s]*\\s*|[^\\s{_KANA_AND_HAN}]+\\s*")
 SENTENCE_END = re.compile(r"(?:(?P<question>[?\uff1f؟])|[.!…。\uff01।])[\"'”\u2019»)\]」]*\s*$")
+_DESCRIBED_SOUND = re.compile(r"\[[^\]]*\]?|\([^)]*\)|\*[^*]*\*|^[^\[]*\]")
+"""As in [MUSIC PLAYING], (applause) or * Musik *. A long run of these may be cut into sentences within a bracket."""
+
+
+def is_wordless(text: str) -> bool:
+    """Whether a caption at most describes a sound."""
+    return not any(map(str.isalnum, _DESCRIBED_SOUND.sub("", text)))
 
 
 def is_unspaced(text: str) -> bool:

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from cuefuse import Extractor, Gives, Inputs, Needs, Points, Series, Text, Track, Want
 from cuefuse.toolkit.language import written_language
-from cuefuse.toolkit.tokens import space_between
+from cuefuse.toolkit.tokens import is_wordless, space_between
 
 MARK = re.compile(r"(>{2,})")
 PHRASE_PAUSE, PHRASE_SECONDS = 0.3, 5.0
@@ -72,6 +72,7 @@ class CaptionWords(Extractor):
 
     These are `>>>` (a story, value 3) and `>>` (a speaker, value 2).
     Captions that hold no marks give no `caption_marks`, since the lack of one is then no evidence.
+    Captions that only describe sounds, such as [MUSIC], give no words, so that Whisper does.
     """
 
     name = "caption_words"
@@ -89,6 +90,8 @@ class CaptionWords(Extractor):
 
     def extract(self, inputs: Inputs) -> Mapping[str, Track]:
         captions, lag = inputs.tracks.required("captions", Text), inputs.tracks.optional("caption_lag", Series)
+        if all(map(is_wordless, captions.texts)):
+            return {}
         if lag and np.abs(lag.values).max(initial=0) >= self.least_lag:
             captions = brought_forward(captions, lag)
         words, marks = split_at_marks(in_phrases(captions))

@@ -1,6 +1,5 @@
 """Commercials, from the log-odds that the words give and those that sound and picture give."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -25,6 +24,7 @@ from cuefuse import (
 )
 from cuefuse.toolkit.framing import cover, spans_from
 from cuefuse.toolkit.peaks import best_runs
+from cuefuse.toolkit.tokens import is_wordless
 from cuefuse_plugins.together.commercial_signs import separators
 
 PRIOR = -1.4
@@ -35,8 +35,6 @@ SENTENCE_REACH, SNAP = 12.0, 4.0
 LONGEST_JINGLE = 15.0
 DOUBT_OF_READS = 2.5
 """Log-odds taken from a sponsor read, since a decoder for broadcasts leans towards commercials."""
-DESCRIBED_SOUND = re.compile(r"\[[^\]]*\]?|\([^)]*\)|\*[^*]*\*|^[^\[]*\]")
-"""As in [MUSIC PLAYING], (applause) or * Musik *. A long run of these may be cut into sentences within a bracket."""
 
 
 class Breaks(Learner):
@@ -125,8 +123,8 @@ def _odds_in(tracks: Tracks, name: str | None) -> Series | None:
 
 def _where_spoken(words: Series, sentences: Text) -> Series | None:
     """Without the rows of captions that only describe a sound, which say nothing against a commercial."""
-    is_wordless = np.array([not any(map(str.isalnum, DESCRIBED_SOUND.sub("", text))) for text in sentences.texts], bool)
-    spoken = words.take(~np.isin(words.starts, sentences.starts[is_wordless]))
+    wordless = sentences.starts[np.array(list(map(is_wordless, sentences.texts)), bool)]
+    spoken = words.take(~np.isin(words.starts, wordless))
     return spoken if len(spoken) else None
 
 
