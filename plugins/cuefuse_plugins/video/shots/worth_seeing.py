@@ -32,7 +32,7 @@ _LONG_PAUSE = 1.0
 _DARK = 0.08
 _DIP, _DIP_FRAMES = 0.2, 7
 """Where so many packets have this share of the usual size, the picture stands still or goes through black."""
-_SILENCE, _BLACK, _AT_REST = 1.0, 1.2, 0.45
+_SILENCE, _BLACK, _AT_REST = 1.0, 1.5, 0.45
 """Merits, beside that of a long pause, which is 1."""
 
 
