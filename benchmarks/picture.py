@@ -40,7 +40,7 @@ def clips(media: Path) -> None:
     began = time.process_time()
     text = extract(media / "tv-clips" / "cnbc.mp4", "screen_text")
     assert isinstance(text, Text)
-    headlines = [row for row, role in zip(text.texts, text.speakers, strict=True) if role == "headline"]
+    headlines = [row for row, role in zip(text.texts, text.labels, strict=True) if role == "headline"]
     wanted = (media / "tv-clips" / "cnbc.chyron.csv").read_text().splitlines()[1].split(",", 2)[2]
     print(f"\nHeadline exact: {headlines == [wanted]} ({time.process_time() - began:.1f} CPU s). {headlines}\n")
 

@@ -70,6 +70,11 @@ def test_nor_is_it_where_the_cuts_were_only_estimated():
     assert {edit[shot][0] for shot in anchors(edit)} != {"ann@desk"}
 
 
+def test_a_second_presenter_must_return_on_cuts_that_were_seen():
+    edit = bulletin(["ann@desk", "bob@desk", "ann@desk", "bob@desk", "ann@desk"])
+    assert list(anchors(edit, estimated=True)) == [0, 4, 8]
+
+
 def test_a_presenter_who_looks_down_is_known_by_the_view():
     assert list(anchors(bulletin(["ann@desk", "@desk", "ann@desk", "ann@desk"]))) == [0, 2, 4, 6]
 

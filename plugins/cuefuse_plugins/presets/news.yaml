@@ -5,7 +5,6 @@ choose:
   presets: {en: null, "*": news_multilingual}
 extractors:
   screen_text: false
-  sound_novelty: false
   speech: {quick: true}
   # Cuts are put on their frame where a story or a break may start. Elsewhere they are estimated.
   worth_seeing: {share: 0.13}
@@ -127,7 +126,7 @@ fusion:
       signs:
         # Stated, not published: a true predicate adds twice its weight to the log-odds. Training on media refits them.
         columns:
-          - {track: anchor, measure: starts, window: {around: 1.5}, weight: 0.7, resting: 0.03}
+          - {track: anchor, measure: starts, window: {around: 1.5}, weight: 1.1, resting: 0.03}
           - {track: shots, measure: starts, window: {around: 1}, weight: 0.2, resting: 0.3}
           - {track: black, window: {around: 1}, weight: 0.5, resting: 0.02}
           - {track: picture_novelty, measure: value, above: 0.95, weight: 0.3, resting: 0.25}
