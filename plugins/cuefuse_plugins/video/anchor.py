@@ -50,7 +50,7 @@ class Anchor(Extractor):
         estimated = unseen.ends if (unseen := tracks.optional("unseen_cuts", Spans)) else ()
         cast = Cast(shots, tracks.required("face_boxes", Series), tracks.required("looks", Series), estimated)
         people = cast.people(likeness=self.likeness)
-        returning = _returning(cast, people, tracks.duration, np.isin(shots.starts, estimated))
+        returning = _returning(cast, people, tracks.duration)
         presenter = np.zeros(len(shots), int)
         for number, person in enumerate(returning or _lone_presenter(shots, people, tracks.duration), start=1):
             presenter[cast.faceless_like(person)] = presenter[person] = number
@@ -71,16 +71,12 @@ def _visits(shots: Spans, person: Array, studio: Array) -> Array:
     return np.asarray(starts[np.r_[True, starts[1:] - ends[:-1] - in_studio >= AWAY][: len(starts)]])
 
 
-def _returning(cast: Cast, people: Sequence[Array], duration: float, opens_unseen: Array) -> list[Array]:
-    """The shots of each presenter, the lead first.
-
-    Replays are hard to tell where cuts were only estimated, and those are the places where stories seldom start.
-    So a shot that opens on such a cut is not surely live.
-    """
+def _returning(cast: Cast, people: Sequence[Array], duration: float) -> list[Array]:
+    """The shots of each presenter, the lead first."""
     shots = cast.shots
     replays = [cast.replayed(person) for person in people]
     visits = [_visits(shots, person[~surely], person) for person, (surely, _) in zip(people, replays, strict=True)]
-    live = [person[~(maybe | opens_unseen[person])] for person, (_, maybe) in zip(people, replays, strict=True)]
+    live = [person[~maybe] for person, (_, maybe) in zip(people, replays, strict=True)]
     throughout = min(THROUGHOUT, duration / 4)
 
     def presence(index: int) -> float:

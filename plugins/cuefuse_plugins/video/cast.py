@@ -30,7 +30,8 @@ class Cast:
 
     def __init__(self, shots: Spans, face_boxes: Series, looks: Series, estimated_cuts: ArrayLike = ()) -> None:
         self.shots = shots
-        self._is_estimated = np.isin(shots.starts, estimated_cuts) | np.isin(shots.ends, estimated_cuts)
+        self._opens_estimated = np.isin(shots.starts, estimated_cuts)
+        self._is_estimated = self._opens_estimated | np.isin(shots.ends, estimated_cuts)
         self.persons = np.full((len(shots), len(PERSON)), np.nan, np.float32)
         self.scenes = np.full((len(shots), len(SCENE)), np.nan, np.float32)
         counts = face_boxes.column("count")
@@ -66,6 +67,7 @@ class Cast:
 
         A commercial or a report shown again has the same edit, so the shot and a neighbour match in length and look.
         If only the two shots before it match, it is a replay cut short, or else a live return after the same titles.
+        One that opens on an estimated cut may always be a replay: its edit is unsure, and stories seldom start there.
         """
         surely, maybe = np.zeros((2, len(person)), bool)
         for index, shot in enumerate(person[1:], start=1):
@@ -73,7 +75,7 @@ class Cast:
             same = np.array([self._same_shot(shot + offset, earlier + offset) for offset in (-2, -1, 0, 1)])
             in_a_row = np.asarray((same[1:] & same[:-1]).any(axis=2))
             surely[index], maybe[index] = in_a_row[1:, 0].any(), in_a_row.any()
-        return surely, maybe
+        return surely, maybe | self._opens_estimated[person]
 
     def _same_shot(self, shot: int, earlier: Array) -> Array:
         """Whether each earlier shot surely is this one, and whether it may be: shape (2, earlier)."""
