@@ -1,1 +1,1 @@
-"""Whisper tiny and base on ONNX Runtime, in half of the time that CTranslate2 takes on a processor."""
+"""Whisper tiny and base on ONNX Runtime, which is quicker than CTranslate2 on a processor."""
